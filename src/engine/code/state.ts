@@ -1,0 +1,27 @@
+import { z } from "zod";
+
+const objectId = z.string().regex(/^[0-9a-f]{40}(?:[0-9a-f]{24})?$/);
+
+/** The sender's repository as the manifest and the Digest describe it. Its strings are redacted. */
+export const gitStateSchema = z.strictObject({
+  /** Absent before the first commit. */
+  head: objectId.optional(),
+  /** Absent on a detached head. */
+  branch: z.string().optional(),
+  /** The commit that the patches apply to. */
+  base: objectId.optional(),
+  /** The commits after `base`, oldest first. */
+  commits: z.array(z.strictObject({ id: objectId, subject: z.string() })),
+  /** Every path that differs from `base`, from the repository's root. */
+  changes: z.array(
+    z.strictObject({
+      path: z.string(),
+      status: z.enum(["added", "modified", "deleted", "renamed"]),
+      from: z.string().optional(),
+      uncommitted: z.boolean(),
+      /** False for an untracked or excluded file that is named only, and for all when no code travels. */
+      sent: z.boolean(),
+    }),
+  ),
+});
+export type GitState = z.infer<typeof gitStateSchema>;

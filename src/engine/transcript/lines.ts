@@ -1,0 +1,88 @@
+import { open } from "node:fs/promises";
+import type { Context } from "../context.ts";
+import type { SkipReason } from "./items.ts";
+
+const CHUNK_BYTES = 1 << 20;
+const NEWLINE = 10;
+
+export interface LineOptions {
+  /** A longer line is yielded as `undefined`, and never held. */
+  maxBytes: number;
+  /** Reads bytes `start` up to `end`, which pins a file that is still growing. */
+  start?: number | undefined;
+  end?: number | undefined;
+  onProgress?: (bytesRead: number) => void;
+}
+
+/** The lines of a file, a chunk's worth at a time. Each batch is valid only until the next is asked for. */
+export async function* lineBatches(file: string, options: LineOptions): AsyncGenerator<(Buffer | undefined)[]> {
+  const { maxBytes, start = 0, end = Number.POSITIVE_INFINITY } = options;
+  const handle = await open(file);
+  try {
+    let buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, (await handle.stat()).size + 1));
+    let held = 0;
+    let oversized = false;
+    for (let position = start; position < end; ) {
+      if (held === buffer.length) buffer = Buffer.concat([buffer], buffer.length * 2);
+      const room = Math.min(buffer.length - held, CHUNK_BYTES, end - position);
+      const { bytesRead } = await handle.read(buffer, held, room, position);
+      if (bytesRead === 0) break;
+      position += bytesRead;
+      options.onProgress?.(position);
+      const filled = buffer.subarray(0, held + bytesRead);
+      const batch: (Buffer | undefined)[] = [];
+      let from = 0;
+      for (let to = filled.indexOf(NEWLINE, held); to >= 0; to = filled.indexOf(NEWLINE, from)) {
+        batch.push(oversized || to - from > maxBytes ? undefined : filled.subarray(from, to));
+        oversized = false;
+        from = to + 1;
+      }
+      if (batch.length > 0) yield batch;
+      oversized ||= filled.length - from > maxBytes;
+      held = oversized ? 0 : from === 0 ? filled.length : filled.copy(buffer, 0, from);
+    }
+    if (oversized || held > 0) yield [oversized ? undefined : buffer.subarray(0, held)];
+  } finally {
+    await handle.close();
+  }
+}
+
+export type JsonObject = Record<string, unknown>;
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
+}
+
+/** One line of JSON Lines as a record, or why it is not one. A blank line is `undefined`. */
+export function parseRecord(line: Buffer | undefined, { limits }: Context): JsonObject | SkipReason | undefined {
+  if (!line) return "oversized";
+  // `trim` also takes a byte-order mark and a carriage return.
+  const text = line.toString().trim();
+  if (!text) return undefined;
+  try {
+    const record: unknown = JSON.parse(text);
+    if (!isObject(record)) return "malformed";
+    return isDeeperThan(record, limits.recordDepth) ? "oversized" : record;
+  } catch {
+    return "malformed";
+  }
+}
+
+/** The records of a JSON Lines file, with a reason in place of each line that is not one. */
+export async function* readRecords(
+  file: string,
+  context: Context,
+  range: Omit<LineOptions, "maxBytes"> = {},
+): AsyncGenerator<JsonObject | SkipReason> {
+  for await (const batch of lineBatches(file, { ...range, maxBytes: context.limits.recordBytes })) {
+    context.signal?.throwIfAborted();
+    for (const line of batch) {
+      const record = parseRecord(line, context);
+      if (record) yield record;
+    }
+  }
+}
