@@ -1,0 +1,40 @@
+import { execFileSync } from "node:child_process";
+import { setTimeout } from "node:timers/promises";
+import { onTestFinished, vi } from "vitest";
+
+const WAIT = { timeout: 120_000, interval: 250 };
+// A client takes keys that arrive together for a paste.
+const KEY_GAP_MS = 700;
+
+/** Runs a shell command in a terminal of its own: a private tmux server that ends with the test. */
+export function openTerminal(command, { socket, cwd, env }) {
+  const tmux = (...args) =>
+    execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", socket, ...args], { cwd, env, encoding: "utf8" });
+  tmux("new-session", "-d", "-x", "160", "-y", "50", `${command}; echo "[exited $?]"; sleep 600`);
+  onTestFinished(() => tmux("kill-server"));
+
+  const screen = () => tmux("capture-pane", "-p", "-J", "-S", "-2000");
+
+  async function press(...keys) {
+    for (const key of keys) {
+      await setTimeout(KEY_GAP_MS);
+      tmux("send-keys", key);
+    }
+  }
+
+  return {
+    screen,
+    press,
+    enter(text) {
+      tmux("send-keys", "-l", text);
+      return press("Enter");
+    },
+    /** Waits until the screen matches, and returns it. */
+    shows: (pattern) =>
+      vi.waitFor(() => {
+        const shown = screen();
+        if (typeof pattern === "string" ? shown.includes(pattern) : pattern.test(shown)) return shown;
+        throw new Error(`The terminal never showed ${pattern}:\n${shown.trimEnd()}`);
+      }, WAIT),
+  };
+}
