@@ -16,11 +16,11 @@ function installed(path) {
   return file;
 }
 
-let clientNode;
+let clientNode = "";
 
 /** The clients need a newer Node than our command does, and get one of their own. */
 function node22() {
-  clientNode ??= [join(FOLDER, "node", "bin"), ...process.env.PATH.split(delimiter)]
+  clientNode ||= [join(FOLDER, "node", "bin"), ...process.env.PATH.split(delimiter)]
     .map((folder) => join(folder, "node"))
     .find((file) => existsSync(file) && Number.parseInt(execFileSync(file, ["-p", "process.versions.node"]), 10) >= 22);
   if (!clientNode) throw new Error(`No Node 22 or later was found. ${INSTALL}`);
