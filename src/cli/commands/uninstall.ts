@@ -1,0 +1,8 @@
+import type { Command } from "commander";
+import { examples } from "../action.ts";
+import { defineRewiring } from "../rewire.ts";
+
+export default function define(command: Command): void {
+  examples(command, "uninstall claude", "uninstall codex --dry-run");
+  defineRewiring(command, "uninstall");
+}
