@@ -9,8 +9,8 @@ export const OPERATOR_SKILLS = ["set-up-handoff", "verify", "store-service"];
 /** `values` must say how to `run` the command. The rest default to a skill that stands outside any plugin. */
 export async function skillText(skill: string, values: Values, source: Package): Promise<string> {
   const all = { plugin: false, kit: false, service: false, session: "", ...values };
-  const groundRules = (await source.template("skills/ground-rules.md", all)).trim();
-  return source.template(`skills/${skill}/SKILL.md`, { ...all, groundRules });
+  const groundRules = (await source.template("skills/ground-rules.md.tmpl", all)).trim();
+  return source.template(`skills/${skill}.md.tmpl`, { ...all, groundRules });
 }
 
 /** What our own plugin and a Kit have in common. */

@@ -43,11 +43,11 @@ export class Package {
     });
   }
 
-  /** Each template under a folder, filled, by its name within that folder. */
+  /** Each template under a folder, filled, by its name there. Markdown ends in `.tmpl`, to keep formatters off it. */
   async templates(folder: string, values: Values): Promise<Files> {
     const files: Files = new Map();
     for (const name of await namesUnder(join(this.root, "templates", folder))) {
-      files.set(name, await this.template(`${folder}/${name}`, values));
+      files.set(name.replace(/\.tmpl$/, ""), await this.template(`${folder}/${name}`, values));
     }
     return files;
   }
