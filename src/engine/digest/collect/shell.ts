@@ -1,0 +1,142 @@
+// What a shell command does to the work, judged from its words alone.
+import { inProject } from "./files.ts";
+
+export type Effect =
+  | { does: "write" | "remove" | "restore"; paths: string[] }
+  | { does: "substitute"; paths: string[]; before: string; after: string }
+  | { does: "discard" | "clean" | "stash" | "unstash" | "commit" | "uncommit" | "move" }
+  /** `key` is the same for a rerun, and `family` for the same runner on other targets. */
+  | { does: "test" | "check" | "run"; key: string; family: string };
+
+const names = (list: string) => new Set(list.split(" "));
+const LOOKING = names(
+  "ls cat head tail less more grep egrep rg ag find fd tree wc echo printf pwd cd pushd popd which type file stat du df ps " +
+    "sort uniq cut tr awk jq yq nl xargs diff date sleep env export set source . true false test [ [[ mkdir touch chmod ln " +
+    "gh glab open kill pkill lsof read for while if fi done case esac exit basename dirname realpath xxd od strings " +
+    "overtoyou # { } Get-Content Get-ChildItem Select-String dir",
+);
+const WRAPPERS = names("sudo time timeout nice env npx bunx command exec do then else ! xvfb-run");
+const TESTS = /(?:^|[\s/:_.-])(?:tests?|specs?|e2e|[cp]test|pytest|unittest|jest|vitest|mocha|rspec|phpunit|nextest|tox|nox|bats)(?:$|[\s/:_.-])/i;
+const CHECKS =
+  /(?:^|[\s/:_.-])(?:(?:type|static|shell)?check|(?:es|py)?lint|build|compile|verify|validate|ci|tsc|vet|clippy|mypy|pyright|ruff|flake8|rubocop|make|mvnw?|gradlew?|ninja|bazel)(?:$|[\s/:_.-])/i;
+const FORMATS = /(?:^|[\s:])(?:fmt|format|gofmt|black|--write|--fix)(?:$|\s)/;
+const SETS_UP = /^\S+ (?:-m pip )?(?:install|i|add|get|uninstall|remove|clean|mod|--version|--help|version|list|doc)\b/;
+const BACKUP = /\.(?:bak|orig|old|backup|save)$|~$/;
+
+const ONLY_LOOKS = /^(?:grep|rg|ls|cat|find|head|tail|wc|git (?:diff|log|status|show)) [^;&>\n]*$/;
+const HEREDOC = /<<-? ?(["']?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\s*\2\b|$)/g;
+const TOKEN = /\d?>&\d|&?>>?|&&|\|\||[;|&\n()]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;|&()>"'\\])+/gs;
+
+export function effectsOf(command: string): Effect[] {
+  if (ONLY_LOOKS.test(command)) return [];
+  const effects: Effect[] = [];
+  let words: string[] = [];
+  let redirected = false;
+  const script = command.slice(0, 8000).replace(HEREDOC, "$3").replaceAll("\\\n", " ");
+  for (const token of [...(script.match(TOKEN) ?? []), ";"]) {
+    if (/^(?:&&|\|\||[;|&\n()])$/.test(token)) {
+      effects.push(...effectsOfWords(words));
+      words = [];
+    } else if (token.endsWith(">")) {
+      if (/^\d$/.test(words.at(-1) ?? "")) words.pop();
+      redirected = true;
+    } else if (redirected) {
+      redirected = false;
+      const restores = words[0] === "git" && words[1] === "show";
+      if (!/\.(?:log|out)$/.test(token)) effects.push({ does: restores ? "restore" : "write", paths: paths([unquoted(token)]) });
+    } else if (!/^\d?>&/.test(token)) words.push(unquoted(token));
+  }
+  return effects.filter((effect) => !("paths" in effect) || effect.paths.length > 0);
+}
+
+const unquoted = (word: string) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
+const operands = (words: string[]) => words.filter((word) => word && !word.startsWith("-"));
+const paths = (words: string[]) => operands(words).flatMap((word) => inProject(word) ?? []);
+
+function effectsOfWords(all: string[]): Effect[] {
+  const start = all.findIndex((word) => !WRAPPERS.has(word) && !/^(?:\w+=|-|\d+[smh]?$)/.test(word));
+  const [program, ...args] = start < 0 ? [] : all.slice(start);
+  if (!program) return [];
+  const name = program.slice(program.lastIndexOf("/") + 1);
+  if (LOOKING.has(name) || /^[#$]/.test(program)) return [];
+  switch (name) {
+    case "git":
+      return gitEffects(args[0] === "-C" ? args.slice(2) : args);
+    case "hg":
+    case "svn":
+    case "jj":
+      return args[0] === "revert" || args[0] === "restore" ? [restoring(args.slice(1))] : [];
+    case "rm":
+    case "unlink":
+    case "Remove-Item":
+      return [{ does: "remove", paths: paths(args) }];
+    case "mv":
+    case "cp":
+      return [{ does: BACKUP.test(operands(args)[0] ?? "") ? "restore" : "write", paths: paths(args.slice(-1)) }];
+    case "tee":
+      return [{ does: "write", paths: paths(args).filter((path) => !path.endsWith(".log")) }];
+    case "patch":
+      return [{ does: args.includes("-R") ? "discard" : "move" }];
+    case "sed":
+    case "perl":
+      return args.some((word) => /^-\w{0,3}i|^--in-place/.test(word)) ? [inPlace(operands(args))] : [];
+  }
+  if (/^(?:ba|z)?sh$/.test(name) && /^-l?c$/.test(args[0] ?? "")) return effectsOf(args[1] ?? "");
+  return [running([program, ...args])];
+}
+
+function inPlace([script = "", ...files]: string[]): Effect {
+  const [, before, after] = script.startsWith("s") ? script.split(script.charAt(1)) : [];
+  if (before === undefined || after === undefined) return { does: "write", paths: paths(files) };
+  return { does: "substitute", paths: paths(files), before, after };
+}
+
+function running(words: string[]): Effect {
+  const key = words.join(" ");
+  const named = operands(words).filter((word) => !/\s/.test(word));
+  const head = named.slice(0, 4).join(" ");
+  const family = named.filter((word, index) => index === 0 || (index < 3 && /^[a-z:-]+$/.test(word))).join(" ");
+  if (SETS_UP.test(key)) return { does: "write", paths: [] };
+  if (FORMATS.test(key) && !/check|lint/.test(key)) return { does: "write", paths: [] };
+  const builds = /\b(?:build|vet|lint)\b/.test(family) && !TESTS.test(family);
+  return { does: TESTS.test(head) && !builds ? "test" : CHECKS.test(head) ? "check" : "run", key, family };
+}
+
+function restoring(args: string[]): Effect {
+  const named = paths(args);
+  return named.includes(".") || args.includes("--all") ? { does: "discard" } : { does: "restore", paths: named };
+}
+
+function gitEffects([verb, ...args]: string[]): Effect[] {
+  const has = (...flags: string[]) => flags.some((flag) => args.includes(flag));
+  switch (verb) {
+    case "checkout":
+      if (has("-b", "-B")) return [];
+      if (has("--ours", "--theirs")) return [{ does: "move" }];
+      if (has("-f", "--force")) return [{ does: "discard" }];
+      // A word that names no edited file is a branch.
+      return has("--") ? [restoring(args.slice(args.indexOf("--")))] : [restoring(args)];
+    case "restore":
+      return has("--staged", "-S") && !has("--worktree", "-W") ? [] : [restoring(args)];
+    case "reset":
+      if (!has("--hard")) return [];
+      return args.some((word) => /[~^]|^[0-9a-f]{7,}$/.test(word)) ? [{ does: "uncommit" }, { does: "discard" }] : [{ does: "discard" }];
+    case "stash":
+      if (has("pop", "apply")) return [{ does: "unstash" }];
+      return has("list", "show", "drop", "clear") ? [] : [{ does: "stash" }];
+    case "revert":
+      return has("--abort", "--continue") ? [] : [{ does: "uncommit" }];
+    case "branch":
+      return has("-D") ? [{ does: "uncommit" }] : [];
+    case "clean":
+      return args.some((word) => /^-\w*f/.test(word)) ? [{ does: "clean" }] : [];
+    case "rm":
+      return has("--cached") ? [] : [{ does: "remove", paths: paths(args) }];
+    case "apply":
+      return has("--check", "--stat") ? [] : [{ does: has("-R", "--reverse") ? "discard" : "move" }];
+    case "commit":
+      return [{ does: "commit" }];
+    default:
+      return /^(?:merge|rebase|pull|cherry-pick|am|mv)$/.test(verb ?? "") ? [{ does: "move" }] : [];
+  }
+}

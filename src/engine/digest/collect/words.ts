@@ -1,0 +1,76 @@
+import { gist, isFiller, isSpecific, RULE } from "../cues.ts";
+import type { Entry } from "../facts.ts";
+import { bounded, thin } from "./bounds.ts";
+
+const KEPT = { messages: 300, text: 6000, goal: 16_000 };
+const BYTES = { request: 16, habit: 32 };
+const REPEATS = 3;
+
+/** How much a successor needs a user's message. One with a remark answered, interrupted or rejected something. */
+export function wordsWeight({ text, remark }: Pick<Entry, "text" | "remark">): number {
+  const start = text.slice(0, 500);
+  const length = Math.min(1, Buffer.byteLength(start) / 80);
+  return (remark ? 2 : 0) + (RULE.test(start) ? 2 : 0) + (isSpecific(start) ? 0.5 : 0) + length;
+}
+
+/** What the user said, each thing once. */
+export class Words {
+  readonly #said = new Map<string, Entry & { times: number }>();
+  #goal: Entry | undefined;
+  #first: Entry | undefined;
+
+  add(entry: Omit<Entry, "weight">): void {
+    if (isFiller(entry.text) && !entry.remark) return;
+    const key = this.#keyOf(entry);
+    const earlier = this.#said.get(key);
+    if (earlier) {
+      earlier.times++;
+      return;
+    }
+    thin(this.#said, KEPT.messages, ({ weight }) => weight);
+    this.#said.set(key, { ...entry, text: bounded(entry.text, KEPT.text), weight: wordsWeight(entry), times: 1 });
+  }
+
+  /** A resumed session holds an earlier sender's words twice: cut in their Digest, and whole in their turns. */
+  #keyOf({ text, author, asked = "" }: Omit<Entry, "weight">): string {
+    return author ? `${author}\n${gist(text)}` : `${asked}\n${bounded(text, KEPT.text)}`;
+  }
+
+  /** An ordinary prompt. The first that asks for something is the goal. */
+  prompt(entry: Omit<Entry, "weight">): void {
+    const { text } = entry;
+    if (this.#goal) {
+      if (!entry.author || gist(text) !== gist(this.#goal.text)) this.add(entry);
+      return;
+    }
+    const goal = { ...entry, text: bounded(text, KEPT.goal), weight: 0 };
+    if (!isFiller(text) && Buffer.byteLength(text) >= BYTES.request && !/^\/\S+$/.test(text)) this.#goal = goal;
+    else {
+      if (!this.#first || isFiller(this.#first.text)) this.#first = goal;
+      this.add(entry);
+    }
+  }
+
+  /** The session began from a pick-up, so whatever was said to start it is not its goal. */
+  inherit(goal: Entry, said: Entry[]): void {
+    const own = [...(this.#goal ? [this.#goal] : []), ...this.#said.values()].sort((a, b) => a.turn - b.turn);
+    this.#said.clear();
+    this.#goal = goal;
+    for (const entry of [...said, ...own]) this.add(entry);
+  }
+
+  /** Work began on a short request, so that was a real one. */
+  settle(): void {
+    if (this.#first && !isFiller(this.#first.text)) this.#goal ??= this.#first;
+  }
+
+  finish(): { goal: Entry | undefined; said: Entry[] } {
+    const goal = this.#goal ?? this.#first;
+    const isHabit = (text: string, times: number) =>
+      times >= REPEATS && Buffer.byteLength(text) < BYTES.habit && !RULE.test(text);
+    const said = [...this.#said.values()]
+      .filter(({ text, times }) => text !== goal?.text && !isHabit(text, times))
+      .map(({ times, ...entry }) => ({ ...entry, weight: entry.weight - (times >= REPEATS ? 0.5 : 0) }));
+    return { goal, said };
+  }
+}

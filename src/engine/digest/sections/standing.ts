@@ -1,0 +1,98 @@
+// Where the work stands, and what comes next.
+import { count } from "../../wording.ts";
+import type { Claimant } from "../budget.ts";
+import type { Plan } from "../collect/standing.ts";
+import { closingQuestion, sentencesOf } from "../cues.ts";
+import type { Facts } from "../facts.ts";
+import { code, inline } from "../quoting.ts";
+import { CLAIMS } from "./claims.ts";
+
+export const LEADS = { next: "**Next:**", reply: "**Last reply**", plan: "**Plan**" };
+
+const PLAN_STATUS: Record<Plan["status"], string> = {
+  proposed: "proposed, and **not approved**",
+  rejected: "**rejected** by the user, not approved",
+  approved: "approved by the user",
+  given: "given by the user, so approved",
+};
+const STEP_LENGTH = 280;
+
+export function standingBlocks(facts: Facts, changed: string[]): Claimant[] {
+  const { closing, plan, todos, questions, unfinished } = facts;
+  const blocks: Claimant[] = [];
+  const next = nextStep(facts, changed);
+  if (next) blocks.push({ lead: `${LEADS.next} ${next}`, claims: CLAIMS.next });
+  for (const [index, { turn, text }] of closing.entries()) {
+    const lead = `${index === 0 ? LEADS.reply : "**And then**"} (turn ${turn})`;
+    blocks.push({ lead, text, claims: index === 0 ? CLAIMS.lastReply : CLAIMS.laterReply });
+  }
+  if (unfinished?.doing) {
+    const lead = `**Stopped in the middle of turn ${unfinished.turn}**, after saying`;
+    blocks.push({ lead, text: unfinished.doing, claims: CLAIMS.laterReply });
+  }
+  const open = todos?.items.filter(({ status }) => status !== "done") ?? [];
+  if (plan) {
+    const live = !plan.begun || open.length > 0 || unfinished !== undefined;
+    const progress = plan.begun ? "files were changed after it" : "no file has changed since";
+    const lead = `${LEADS.plan} (turn ${plan.turn}): ${PLAN_STATUS[plan.status]}; ${progress}`;
+    blocks.push({ lead, text: plan.text, claims: live ? CLAIMS.livePlan : CLAIMS.pastPlan });
+  }
+  if (todos && open.length > 0) {
+    blocks.push({
+      lead: `**Open todos** (turn ${todos.turn}): ${open.length} of ${count(todos.items.length, "item")}`,
+      text: open.map(({ text, status }) => `- ${text}${status === "in-progress" ? " (in progress)" : ""}`).join("\n"),
+      claims: CLAIMS.open,
+    });
+  }
+  for (const { turn, text, options } of questions) {
+    const choices = options.map((option) => `\n- ${option}`).join("");
+    blocks.push({ lead: `**Open question** (turn ${turn})`, text: text + choices, claims: CLAIMS.open });
+  }
+  return blocks;
+}
+
+function nextStep({ plan, todos, questions, unfinished, closing, checks, said }: Facts, changed: string[]): string | undefined {
+  const quote = (text: string) => `“${inline(text, STEP_LENGTH)}”`;
+  const reply = closing.at(-1);
+  const isLatest = (turn: number) => said.every((entry) => entry.author || entry.turn <= turn);
+  if (plan?.status === "proposed" && !plan.begun && isLatest(plan.turn)) {
+    return "get a decision on the plan below. Nobody has approved it.";
+  }
+  if (questions[0]) return `get an answer to ${quote(questions[0].text)}`;
+  const stated = closing.map(({ text }) => statedNextStep(text)).findLast(Boolean);
+  if (stated) return `in the agent's words, ${quote(stated)}`;
+  const todo =
+    todos?.items.find(({ status }) => status === "in-progress") ?? todos?.items.find(({ status }) => status === "pending");
+  if (todo) return `the todo ${quote(todo.text)}`;
+  if (unfinished?.request) return `the user's last message has no reply yet: ${quote(unfinished.request)}`;
+  const step = plan && (!plan.begun || unfinished) && untouchedStep(plan, changed);
+  if (step) return `the first step of the plan that shows no sign of work, ${quote(step)}`;
+  const failing = checks.find(({ outcome }) => outcome === "failed");
+  if (failing) return `${code(failing.command, 120)} ${failing.changedAfter ? "failed, and has not been run since the last change" : "still fails"}.`;
+  if (unfinished) return `finish turn ${unfinished.turn}, which stopped among tool calls.`;
+  const question = reply && isLatest(reply.turn) && closingQuestion(reply.text);
+  if (question) return `the agent is waiting for an answer to ${quote(question)}`;
+  return plan?.status === "rejected" && !plan.begun ? "make a new plan. The user rejected the one below." : undefined;
+}
+
+const NEXT = /^[-*#\s]*(?:next(?: steps?| up)?|remaining(?: work)?|still to do|left to do|to ?do)\**(?::|$)[*\s]*/i;
+
+function statedNextStep(text: string): string | undefined {
+  const sentences = text.split("\n").flatMap(sentencesOf).filter(Boolean);
+  const index = sentences.findLastIndex((sentence) => NEXT.test(sentence));
+  if (index < 0) return undefined;
+  const following = sentences.slice(index + 1).find((sentence) => !/^\s*(?:\d+\.|```\w*)$/.test(sentence));
+  return sentences[index]?.replace(NEXT, "") || following?.replace(/^\s*[-*] /, "");
+}
+
+/** Steps are a plan's numbered lines. One shows signs of work when it names a file that has changed. */
+function untouchedStep({ text, status, begun }: Plan, changed: string[]): string | undefined {
+  if (status === "proposed" || status === "rejected") return undefined;
+  const starts = [...text.matchAll(/^(?:#+ (?:Step |Phase |Task )?\d+[.:)]|\d+[.)]) +(.+)/gm)];
+  const names = changed.map((path) => path.slice(path.lastIndexOf("/") + 1));
+  const touched = starts.map(({ index }, at) => {
+    const step = text.slice(index, starts[at + 1]?.index);
+    return begun && names.some((name) => step.includes(name));
+  });
+  return begun && !touched.includes(true) ? undefined : starts[touched.lastIndexOf(true) + 1]?.[1];
+}
