@@ -34,6 +34,7 @@ const GROUPS: Record<string, Record<string, string>> = {
   "Run by hosts:": {
     hook: "Handle one hook event from stdin",
     mcp: "Serve the MCP tools over stdio",
+    connector: "Move a bundle for an agent that calls a store service's tools",
   },
 };
 

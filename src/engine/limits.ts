@@ -16,11 +16,16 @@ export const LIMITS = {
   artifactBytes: 256 * MiB,
   archiveDepth: 3,
   archiveInflatedBytes: GiB,
+  archiveMembers: 100_000,
+  /** Unpushed commits that travel. */
+  codeCommits: 1000,
 
   bundleBytes: 4 * GiB,
   bundleMembers: 10_000,
   manifestBytes: 16 * MiB,
   memberPathBytes: 1024,
+  /** Stops a small bundle from making millions of folders. */
+  memberPathDepth: 32,
   markerBytes: 64 * KiB,
   /** A read from the store that yields nothing for this long is taken as not downloaded yet. */
   storeStallMs: 20 * SECOND,
@@ -35,6 +40,22 @@ export const LIMITS = {
   checkpointKeptMs: 90 * DAY,
   /** An older checkpoint is mentioned at session start, not injected. */
   checkpointRecentMs: 3 * DAY,
+  /** A session that has had no turn holds the checkpoint that it was given for this long. */
+  checkpointHeldMs: 600 * SECOND,
+  /** A session start waits this long for a checkpoint to be built, then gives a reduced one. */
+  checkpointBuildMs: 8 * SECOND,
+  /** A hook waits this long for its payload. */
+  hookInputMs: 600,
+  /** A hook copies this much of a session to the journal itself; more is left to a detached process. */
+  journalInlineBytes: 4 * MiB,
+
+  readers: 100,
+  signedUrlMs: 300 * SECOND,
+  serviceAnswerBytes: 4 * MiB,
+  /** The first pause between retries. */
+  serviceRetryMs: 250,
+  /** An upload that was never confirmed is pruned after this long. */
+  abandonedMs: DAY,
 };
 
 export type Limits = typeof LIMITS;

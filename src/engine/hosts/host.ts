@@ -32,6 +32,10 @@ export interface SessionQuery {
 export interface SessionReader {
   /** Whether this host is running us, and in which session if it says. */
   running(env: Environment): { id?: string | undefined } | undefined;
+  /** For a host that does not say: the sessions that are now waiting for a call of ours to return. */
+  calling?(context: Context): Promise<SessionEntry[]>;
+  /** Whether this is one of the host's private files, which must not even be opened. */
+  forbids?(file: string): boolean;
   find(query: SessionQuery, context: Context): Promise<SessionEntry[]>;
   /** Judges a file by its first bytes, whose last line may be cut. */
   recognises(head: string): boolean;

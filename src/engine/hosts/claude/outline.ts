@@ -1,0 +1,84 @@
+// A first, cheap look at a session file: only its end tells which of its records were rewound.
+import type { Context } from "../../context.ts";
+import { type JsonObject, lineBatches, parseRecord } from "../../transcript/lines.ts";
+import { asText } from "../fields.ts";
+import { contentOf, textOf } from "./messages.ts";
+import { PromptQueue } from "./queue.ts";
+import { RecordTree, type Role, type TreeRecord } from "./tree.ts";
+
+export interface Outline {
+  /** Each working directory that the records name, in order. */
+  folders: string[];
+  /** Lines count from 0. */
+  standing(line: number): "live" | "rewound" | "repeated";
+  /** Whether an `enqueue` record is the only one that holds its words. */
+  isUndelivered(line: number): boolean;
+  /** Whether the file is a subagent's own, in which every record is a sidechain. */
+  sidechain: boolean;
+}
+
+/** Long tool results are most of a session's bytes, and the client writes what we need of them first. */
+const RESULT_OPENING =
+  /^\{"parentUuid":"([\w-]+)","isSidechain":(true|false),[^{]*"message":\{"role":"user","content":\[\{"(?:tool_use_id"|type":"tool_result")/;
+const OPENING_BYTES = 1024;
+const UUID_KEY = Buffer.from('"uuid":"');
+
+function skim(line: Buffer): (TreeRecord & { sidechain: boolean }) | undefined {
+  const opening = line.length > 2 * OPENING_BYTES && RESULT_OPENING.exec(line.toString("latin1", 0, OPENING_BYTES));
+  const key = opening ? line.indexOf(UUID_KEY) : -1;
+  if (!opening || key < 0) return undefined;
+  const start = key + UUID_KEY.length;
+  const uuid = line.toString("utf8", start, line.indexOf('"', start));
+  return { uuid, parent: opening[1], role: "result", sidechain: opening[2] === "true" };
+}
+
+function roleOf(record: JsonObject): Role {
+  if (record.type === "assistant") return "reply";
+  if (record.type !== "user") return "other";
+  const content = contentOf(record);
+  if (content.some((block) => block.type === "tool_result")) return "result";
+  return record.isMeta || record.isCompactSummary || textOf(content).startsWith("[Request interrupted")
+    ? "other"
+    : "prompt";
+}
+
+function place(record: JsonObject): ReturnType<typeof skim> {
+  const uuid = asText(record.uuid);
+  const parent =
+    asText(record.parentUuid) ?? asText(record.logicalParentUuid) ?? (record.parentUuid === null ? null : undefined);
+  return uuid ? { uuid, parent, role: roleOf(record), sidechain: record.isSidechain === true } : undefined;
+}
+
+export async function outline(file: string, end: number, context: Context): Promise<Outline> {
+  const tree = new RecordTree();
+  const queue = new PromptQueue();
+  const folders = new Set<string>();
+  const repeated = new Set<number>();
+  /** A line outside the tree shares the fate of the record before it. */
+  const nodeOfLine: number[] = [];
+  let sidechain: boolean | undefined;
+
+  for await (const batch of lineBatches(file, { end, maxBytes: context.limits.recordBytes })) {
+    context.signal?.throwIfAborted();
+    for (const line of batch) {
+      let placed = line && folders.size > 0 ? skim(line) : undefined;
+      const record = placed ? undefined : parseRecord(line, context);
+      if (typeof record === "object") {
+        placed = place(record);
+        queue.observe(record, nodeOfLine.length);
+        if (typeof record.cwd === "string") folders.add(record.cwd);
+      }
+      sidechain ??= placed?.sidechain;
+      if (placed && placed.sidechain === sidechain && !tree.add(placed)) repeated.add(nodeOfLine.length);
+      nodeOfLine.push(tree.last);
+    }
+  }
+
+  const rewound = tree.rewound();
+  return {
+    folders: [...folders],
+    sidechain: sidechain ?? false,
+    standing: (line) => (repeated.has(line) ? "repeated" : rewound[nodeOfLine[line] ?? -1] ? "rewound" : "live"),
+    isUndelivered: (line) => queue.undelivered.has(line),
+  };
+}

@@ -1,0 +1,79 @@
+import { basename, dirname, join } from "node:path";
+import { Failure } from "../../errors.ts";
+import { asText } from "../fields.ts";
+import { checkSessionSize, fileFacts, readPart, recordsIn, unlessUnreadable } from "../files.ts";
+import type { SessionEntry, SessionReader } from "../host.ts";
+import { typedText } from "./messages.ts";
+import { FileReading, leftOverSubagents, openSource, titleOf } from "./records.ts";
+import { isCoworkPrivate, projectSlug, sessionFiles } from "./storage.ts";
+import { subagentFiles } from "./subagents.ts";
+
+/** The first prompt is nearly always in the first of these. */
+const HEAD_BYTES = [8 << 10, 128 << 10, 2 << 20];
+const TAIL_BYTES = 8 << 10;
+
+// A fork begins with its parent's records, so the file's name is the id.
+const idOf = (file: string) => basename(file, ".jsonl");
+
+/** After a rename the early records name a folder that is gone; the one that the file is kept under is the project. */
+const projectOf = (file: string, folders: string[]) =>
+  folders.find((folder) => projectSlug(folder) === basename(dirname(file))) ?? folders[0];
+
+function opening(file: string, bytes: number): { cwd?: string | undefined; prompt?: string | undefined } {
+  let cwd: string | undefined;
+  for (const length of HEAD_BYTES) {
+    for (const record of recordsIn(readPart(file, 0, length))) {
+      cwd ??= asText(record.cwd);
+      const prompt = typedText(record);
+      if (prompt) return { cwd, prompt };
+    }
+    if (length >= bytes) break;
+  }
+  return { cwd };
+}
+
+function describe(file: string): SessionEntry[] {
+  const facts = fileFacts(file);
+  if (!facts) return [];
+  const { cwd, prompt } = opening(file, facts.bytes);
+  const tail = readPart(file, facts.bytes - TAIL_BYTES, TAIL_BYTES);
+  const moved = cwd !== undefined && projectSlug(cwd) !== basename(dirname(file));
+  const last = moved || tail.includes('"custom-title"') ? [...recordsIn(tail)] : [];
+  const folders = [cwd, ...last.map((record) => asText(record.cwd))].filter((folder) => folder !== undefined);
+  const title = last.map(titleOf).findLast(Boolean) ?? prompt;
+  return [{ host: "claude", id: idOf(file), file, cwd: projectOf(file, folders), title, ...facts }];
+}
+
+export default {
+  running: (env) =>
+    env.CLAUDECODE || env.CLAUDE_CODE_SESSION_ID ? { id: env.CLAUDE_CODE_SESSION_ID || undefined } : undefined,
+
+  forbids: isCoworkPrivate,
+
+  async find({ id = "" }, context) {
+    return sessionFiles(context)
+      .filter((file) => idOf(file).toLowerCase().startsWith(id.toLowerCase()))
+      .flatMap((file) => unlessUnreadable(() => describe(file)) ?? []);
+  },
+
+  recognises: (head) =>
+    /"parentUuid"\s*:|"type"\s*:\s*"(?:queue-operation|file-history-snapshot)"/.test(head) ||
+    [...recordsIn(head)].some(({ type, message }) => (type === "user" || type === "assistant") && message),
+
+  async open({ file }, context) {
+    if (!file) throw new Failure("bug", "A Claude Code session is opened by its file.");
+    checkSessionSize(fileFacts(file)?.bytes ?? 0, context);
+    const source = await openSource(file, context);
+    const folder = join(dirname(file), idOf(file));
+    return {
+      host: "claude",
+      id: idOf(file),
+      cwd: projectOf(file, source.outline.folders),
+      async *items() {
+        const session = { folder, context, subagents: new Set(await subagentFiles(folder, context)) };
+        yield* new FileReading(source, session).items();
+        yield* leftOverSubagents(session);
+      },
+    };
+  },
+} satisfies SessionReader;

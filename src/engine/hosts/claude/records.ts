@@ -1,0 +1,171 @@
+// The allow-list: which records of a session file become items, and in what order.
+import type { Context } from "../../context.ts";
+import type { Item } from "../../transcript/items.ts";
+import { type JsonObject, lineBatches, parseRecord, readRecords } from "../../transcript/lines.ts";
+import { asObject, asText, stringsOf } from "../fields.ts";
+import { fileFacts } from "../files.ts";
+import { Conversation, unsentText } from "./conversation.ts";
+import { blocksOf, queuedCommand, textOf } from "./messages.ts";
+import { type Outline, outline } from "./outline.ts";
+import type { SubagentFile } from "./subagents.ts";
+
+/** Known, and not part of the conversation. Any other kind is counted as not understood. */
+const BOOKKEEPING =
+  /^(?:api-request(?:-\w+)?|file-history-\w+|call-started|last-prompt|tools-used|cost-state|atis-latch|(?:permission-)?mode|agent-\w+|ai-title|summary|system|tag|pr-link|worktree-state|attribution-snapshot|content-replacement)$/;
+
+export interface Source {
+  file: string;
+  /** Its size when it was opened. A live session grows while we read. */
+  end: number;
+  outline: Outline;
+}
+
+export interface Session {
+  /** Holds the side files. */
+  folder: string;
+  /** Those not yet read. */
+  subagents: Set<SubagentFile>;
+  context: Context;
+}
+
+export const titleOf = (record: JsonObject): string | undefined =>
+  record.type === "custom-title" ? asText(record.customTitle) : undefined;
+
+/** Reads one file: the session's own, or with `subagent` that of the subagent which that call started. */
+export class FileReading {
+  readonly #source: Source;
+  readonly #session: Session;
+  readonly #subagent: string | undefined;
+  readonly #conversations = new Map<string | undefined, Conversation>();
+  /** Calls that started a subagent and have no result yet, with their briefs. */
+  readonly #delegated = new Map<string, unknown>();
+  #branch: unknown;
+
+  constructor(source: Source, session: Session, subagent?: string) {
+    this.#source = source;
+    this.#session = session;
+    this.#subagent = subagent;
+  }
+
+  async *items(): AsyncGenerator<Item> {
+    const { context } = this.#session;
+    const { file, end } = this.#source;
+    const onProgress = (done: number) =>
+      !this.#subagent && context.progress({ step: "Reading the session", done, total: end });
+    let number = 0;
+    for await (const batch of lineBatches(file, { end, maxBytes: context.limits.recordBytes, onProgress })) {
+      context.signal?.throwIfAborted();
+      for (const line of batch) {
+        const position = number++;
+        const record = parseRecord(line, context);
+        if (typeof record === "string") yield { skipped: record };
+        if (typeof record !== "object") continue;
+        for (const item of await this.#record(record, position)) {
+          if ("unsent" in item && !item.unsent) continue;
+          if ("event" in item) {
+            const { event } = item;
+            event.at = asText(record.timestamp);
+            if (event.type === "call" && event.kind === "subagent") this.#delegated.set(event.id, event.input?.prompt);
+            if (event.type === "result" && this.#delegated.has(event.call)) {
+              yield* this.#subagentOf(event.call, asObject(record.toolUseResult).agentId);
+            }
+          }
+          yield item;
+        }
+      }
+    }
+    for (const call of [...this.#delegated.keys()]) yield* this.#subagentOf(call, undefined);
+  }
+
+  async #record(record: JsonObject, line: number): Promise<Item[]> {
+    const { outline } = this.#source;
+    const title = titleOf(record);
+    if (title) return [{ title }];
+    const standing = outline.standing(line);
+    if (standing === "repeated") return [];
+    const speaks = record.type === "user" || record.type === "assistant";
+    if (standing === "rewound") {
+      return speaks
+        ? [{ skipped: "rewound" }, { unsent: unsentText(record) }]
+        : [{ unsent: stringsOf(record.attachment ?? record.content) }];
+    }
+    if (speaks) {
+      // Early clients wrote a subagent's records into the session's own file.
+      const inline = record.isSidechain === true && !outline.sidechain;
+      const subagent = inline ? ([...this.#delegated.keys()].at(-1) ?? "unknown") : this.#subagent;
+      return [...this.#branchChange(record), ...(await this.#speech(record, subagent))];
+    }
+    if (record.type === "progress") return this.#progress(record);
+    if (record.type === "attachment") return this.#midTurn(queuedCommand(record), stringsOf(record.attachment));
+    if (record.type === "queue-operation") {
+      const text = textOf(blocksOf(record.content));
+      return this.#midTurn(outline.isUndelivered(line) && !/^\/[\w:-]+$/.test(text) ? text : undefined, text);
+    }
+    return BOOKKEEPING.test(String(record.type)) ? [] : [{ skipped: "unknown" }];
+  }
+
+  #conversation(subagent: string | undefined): Conversation {
+    const conversation =
+      this.#conversations.get(subagent) ?? new Conversation(this.#session.folder, this.#session.context);
+    this.#conversations.set(subagent, conversation);
+    return conversation;
+  }
+
+  async #speech(record: JsonObject, subagent: string | undefined): Promise<Item[]> {
+    const conversation = this.#conversation(subagent);
+    if (typeof record.message !== "object") return [{ skipped: "unknown" }];
+    const items = record.type === "user" ? await conversation.user(record) : conversation.assistant(record);
+    if (subagent) for (const item of items) if ("event" in item) item.event.subagent = subagent;
+    return items;
+  }
+
+  #midTurn(typed: string | undefined, otherwise: string): Item[] {
+    return typed && !this.#subagent ? this.#conversation(undefined).said(typed, "mid-turn") : [{ unsent: otherwise }];
+  }
+
+  #branchChange({ gitBranch }: JsonObject): Item[] {
+    if (this.#subagent || gitBranch === this.#branch || typeof gitBranch !== "string") return [];
+    this.#branch = gitBranch;
+    return gitBranch && gitBranch !== "HEAD" ? [{ branch: gitBranch }] : [];
+  }
+
+  /** Progress records repeat a subagent's conversation, which is all there is when its own file is gone. */
+  async #progress(record: JsonObject): Promise<Item[]> {
+    const { type, agentId, message } = asObject(record.data);
+    const call = asText(record.parentToolUseID);
+    if (type !== "agent_progress" || !call || !this.#delegated.has(call) || this.#fileOf(call, agentId)?.file)
+      return [];
+    return this.#speech(asObject(message), call);
+  }
+
+  #fileOf(call: string, agentId: unknown): SubagentFile | undefined {
+    const unread = [...this.#session.subagents];
+    return (
+      unread.find((each) => each.call === call || each.agentId === agentId) ??
+      unread.find(({ brief }) => brief !== undefined && brief === this.#delegated.get(call))
+    );
+  }
+
+  async *#subagentOf(call: string, agentId: unknown): AsyncGenerator<Item> {
+    const found = this.#fileOf(call, agentId);
+    this.#delegated.delete(call);
+    if (!found) return;
+    this.#session.subagents.delete(found);
+    if (!found.file) return yield { skipped: "side-file" };
+    yield* new FileReading(await openSource(found.file, this.#session.context), this.#session, call).items();
+  }
+}
+
+export async function openSource(file: string, context: Context): Promise<Source> {
+  const end = fileFacts(file)?.bytes ?? 0;
+  return { file, end, outline: await outline(file, end, context) };
+}
+
+/** Subagents that no live call started, such as a rewound one's. Values are still learned from them. */
+export async function* leftOverSubagents({ subagents, context }: Session): AsyncGenerator<Item> {
+  for (const { file } of subagents) {
+    if (!file) continue;
+    for await (const record of readRecords(file, context))
+      if (typeof record === "object") yield { unsent: unsentText(record) };
+  }
+}

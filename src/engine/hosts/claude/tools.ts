@@ -1,0 +1,139 @@
+// Claude Code's tools as neutral events.
+import type { Change, RawEvent, Todo } from "../../transcript/events.ts";
+import type { JsonObject } from "../../transcript/lines.ts";
+import { asObject, asObjects, asText, otherArguments } from "../fields.ts";
+
+type CallFields = Omit<Extract<RawEvent, { type: "call" }>, "type" | "id" | "tool">;
+
+export interface ToolResult {
+  id: string;
+  output: string;
+  failed: boolean;
+  /** The client's own structured copy of the result. */
+  details: JsonObject;
+}
+
+const REJECTED =
+  /^The user doesn't want to (?:proceed with this tool use|take this action)|^Permission (?:to use|for this) [^\n]*(?:denied|rejected)/;
+const REASON = /(?:the user said:|reason for the rejection:)\s*([\s\S]+)/;
+/** The client's words for a user who chose to talk rather than answer. */
+const NO_REASON = "The user wants to clarify these questions";
+const STATUS = new Map<unknown, Todo["status"]>([
+  ["in_progress", "in-progress"],
+  ["completed", "done"],
+]);
+
+function callFields(name: string, input: JsonObject): CallFields {
+  const path = asText(input.file_path) ?? asText(input.notebook_path);
+  const besides = (...taken: string[]) => otherArguments(input, "file_path", "notebook_path", ...taken);
+  const edit = (changes: Omit<Change, "path">[], ...taken: string[]): CallFields => ({
+    kind: "edit",
+    changes: changes.map((change) => ({ path: path ?? "", ...change })),
+    input: besides(...taken),
+  });
+  const replacement = (from: JsonObject) => ({ before: asText(from.old_string), after: asText(from.new_string) });
+
+  if (/^(?:Bash|PowerShell|mcp__workspace__bash)$/.test(name) && typeof input.command === "string") {
+    return { kind: "shell", command: input.command, input: otherArguments(input, "command") };
+  }
+  if (path !== undefined) {
+    if (name === "Read") return { kind: "read", path, input: besides() };
+    if (name === "Write") return edit([{ after: asText(input.content) }], "content");
+    if (name === "Edit") return edit([replacement(input)], "old_string", "new_string");
+    if (name === "MultiEdit") return edit(asObjects(input.edits).map(replacement), "edits");
+    if (name === "NotebookEdit") return edit([{ before: "", after: asText(input.new_source) }], "new_source");
+  }
+  const kind = /^(?:Grep|Glob|LS)$/.test(name) ? "search" : /^(?:Task|Agent)$/.test(name) ? "subagent" : "other";
+  return { kind, input: otherArguments(input) };
+}
+
+const todo = (text: unknown, status: unknown): Todo => ({
+  text: asText(text) ?? "",
+  status: STATUS.get(status) ?? "pending",
+});
+
+function answers({ output, details }: ToolResult): string[] {
+  const given = Object.values(asObject(details.answers)).flatMap((answer) => asText(answer) ?? []);
+  if (given.length > 0) return given;
+  const quoted = output
+    .split('"="')
+    .slice(1)
+    .map((part) => part.slice(0, part.search(/"(?:, "|\.(?: |$)|$)| $/)));
+  return quoted.length > 0 ? quoted : [output];
+}
+
+/** Turns one conversation's calls and results into events. Plans, todos and questions are not kept as tool traffic. */
+export class Tools {
+  readonly #awaited = new Map<string, { name: string; input: JsonObject }>();
+  readonly #tasks = new Map<string, Todo>();
+
+  call(id: string, name: string, input: JsonObject): RawEvent[] {
+    if (/^(?:ExitPlanMode|AskUserQuestion|TodoWrite|TaskCreate|TaskUpdate)$/.test(name))
+      this.#awaited.set(id, { name, input });
+    switch (name) {
+      case "ExitPlanMode":
+        return typeof input.plan === "string" ? [{ type: "plan", text: input.plan }] : [];
+      case "AskUserQuestion":
+        return asObjects(input.questions).map(({ question, options }) => ({
+          type: "question",
+          text: asText(question) ?? "",
+          options: asObjects(options).flatMap(({ label }) => asText(label) ?? []),
+        }));
+      case "TodoWrite":
+        return [{ type: "todos", items: asObjects(input.todos).map(({ content, status }) => todo(content, status)) }];
+      case "TaskCreate":
+      case "TaskUpdate":
+        return [];
+      default:
+        return [{ type: "call", id, tool: name, ...callFields(name, input) }];
+    }
+  }
+
+  /** Whether this result is told by other events, and its own text stays at home. */
+  absorbs(id: string): boolean {
+    return this.#awaited.has(id);
+  }
+
+  result(result: ToolResult): RawEvent[] {
+    const awaited = this.#awaited.get(result.id);
+    this.#awaited.delete(result.id);
+    const rejected = result.failed && REJECTED.test(result.output);
+    const reason = rejected ? REASON.exec(result.output)?.[1]?.trim() : undefined;
+    const said: RawEvent[] =
+      reason && !reason.startsWith(NO_REASON) ? [{ type: "user", via: "rejection", text: reason }] : [];
+    if (!awaited)
+      return [
+        rejected ? { type: "result", call: result.id, status: "rejected", output: "" } : outcome(result),
+        ...said,
+      ];
+    if (result.failed)
+      return rejected && awaited.name === "ExitPlanMode" ? [{ type: "verdict", approved: false }, ...said] : said;
+    return this.#settle(awaited.name, awaited.input, result);
+  }
+
+  #settle(name: string, input: JsonObject, result: ToolResult): RawEvent[] {
+    if (name === "TodoWrite") return [];
+    if (name === "AskUserQuestion") return answers(result).map((text) => ({ type: "user", via: "answer", text }));
+    if (name === "ExitPlanMode") {
+      // The user can edit a plan before approving it, and newer clients keep it in a file until then.
+      const approved = asText(result.details.plan);
+      const revised: RawEvent[] = approved && approved !== input.plan ? [{ type: "plan", text: approved }] : [];
+      return [...revised, { type: "verdict", approved: true }];
+    }
+    const id = String(
+      name === "TaskCreate" ? (/#(\w+)/.exec(result.output)?.[1] ?? this.#tasks.size + 1) : input.taskId,
+    );
+    const earlier = this.#tasks.get(id);
+    const updated = todo(input.subject ?? earlier?.text ?? `Task ${id}`, input.status);
+    if (input.status === "deleted") this.#tasks.delete(id);
+    else this.#tasks.set(id, input.status === undefined && earlier ? { ...updated, status: earlier.status } : updated);
+    return [{ type: "todos", items: [...this.#tasks.values()] }];
+  }
+}
+
+function outcome({ id, output, failed }: ToolResult): RawEvent {
+  const exit = failed ? /^(?:Error: )?Exit code (-?\d{1,10})(?:\n|$)/.exec(output) : null;
+  const status = failed ? "failed" : "ok";
+  if (!exit) return { type: "result", call: id, status, output };
+  return { type: "result", call: id, status, exitCode: Number(exit[1]), output: output.slice(exit[0].length) };
+}
