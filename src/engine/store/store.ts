@@ -42,9 +42,13 @@ export interface Publication {
   published?: string | undefined;
   expires?: string | undefined;
   size?: number | undefined;
+  /** On a service, for the owner: everyone else who may read it. */
+  readers?: string[] | undefined;
+  /** True where the store knows who the sender was, as a service does. */
+  senderVerified?: boolean | undefined;
 }
 
-/** Verifies and unpacks a `.tar.gz` stream. A store may call it again, with another copy, after it has failed. */
+/** Verifies and unpacks a `.tar.gz` stream. A store may call it again with another copy: only the last call counts. */
 export type Opener<Opened extends { id: string }> = (bundle: Readable) => Promise<Opened>;
 
 export interface Store {

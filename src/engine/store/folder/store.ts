@@ -1,0 +1,135 @@
+import { access, constants, readdir, stat } from "node:fs/promises";
+import { join, sep } from "node:path";
+import type { Context } from "../../context.ts";
+import { Failure, ifMissing, systemCode } from "../../errors.ts";
+import { makePrivateFolder } from "../../scratch.ts";
+import type { Settings } from "../../settings.ts";
+import { handleOfFolder, withoutSlug } from "../handle.ts";
+import type { Readers } from "../readers.ts";
+import type { Access, Audience, Draft, Opener, Publication, Store } from "../store.ts";
+import { look } from "./files.ts";
+import { describe, type Place, type Survey, survey } from "./survey.ts";
+
+const NOTHING_FILED =
+  "Nobody can pick it up yet. Check the store's free space and permissions, then run the same command again.";
+
+/** A folder that a sync client watches. It has no index and no lock. What `list` does not need is loaded on use. */
+export class FolderStore implements Store {
+  readonly kind = "folder";
+  readonly location: string;
+  readonly #settings: Settings;
+  readonly #context: Context;
+  /** The keys that `check` showed are the keys that `publish` uses, whatever the folder holds by then. */
+  readonly #checked = new Map<string, Readers>();
+
+  constructor(settings: Settings, context: Context) {
+    this.location = settings.store.value;
+    this.#settings = settings;
+    this.#context = context;
+  }
+
+  async check(audience: Audience): Promise<Access> {
+    if (await this.#isThere()) await this.#reaching(() => access(this.location, constants.W_OK | constants.X_OK));
+    if (audience.readers.length === 0) return { kind: "open-folder", readers: [] };
+    const { findReaders } = await import("../readers.ts");
+    const readers = await findReaders(audience, this.#settings, this.#context);
+    this.#checked.set(JSON.stringify(audience), readers);
+    return { kind: "encrypted", readers: readers.shown };
+  }
+
+  async publish(draft: Draft) {
+    const audience = JSON.stringify(draft.audience);
+    if (!this.#checked.has(audience)) await this.check(draft.audience);
+    const readers = this.#checked.get(audience);
+    this.#checked.delete(audience);
+    return this.#reaching(async () => {
+      if (!(await this.#isThere())) await makePrivateFolder(this.location);
+      if (!readers) return (await import("./publish.ts")).publishIn(this.location, draft, this.#context);
+      const { publishEncrypted } = await import("./encrypted.ts");
+      return publishEncrypted(this.location, draft, await readers.accept(), this.#context);
+    }, NOTHING_FILED);
+  }
+
+  async fetch<Opened extends { id: string }>(handle: string, open: Opener<Opened>) {
+    const { fetchFrom } = await import("./fetch.ts");
+    return fetchFrom(await this.#locate(handle), open, this.#context);
+  }
+
+  async list(): Promise<Publication[]> {
+    const now = this.#context.now();
+    const dated = (await this.#surveyAll()).map((found) => {
+      const publication = describe(found, now);
+      // One with no marker is most likely on its way right now.
+      const undated = publication.state === "arriving" ? now.getTime() : 0;
+      return { publication, time: publication.published ? Date.parse(publication.published) : undated };
+    });
+    return dated.sort((one, other) => other.time - one.time).map(({ publication }) => publication);
+  }
+
+  async withdraw(handle: string): Promise<Publication> {
+    const { withdraw } = await import("./remove.ts");
+    const found = await survey(await this.#locate(handle), this.#context);
+    if (!found) throw this.#notFound(handle);
+    const remedy = "It may not be withdrawn yet. Check the store's permissions, then run the same command again.";
+    return this.#reaching(() => withdraw(found, this.#settings.name.value, this.#context), remedy);
+  }
+
+  async prune({ dryRun }: { dryRun: boolean }): Promise<Publication[]> {
+    const { prune } = await import("./remove.ts");
+    const remedy = "Check the store's permissions, then run the same command again.";
+    return this.#reaching(async () => prune(this.location, await this.#surveyAll(), dryRun, this.#context), remedy);
+  }
+
+  async discard(handle: string): Promise<void> {
+    const { remove } = await import("./remove.ts");
+    const place = (await this.#places()).find((place) => place.handle === handle);
+    if (place) await this.#reaching(() => remove(place.path));
+  }
+
+  /** Only the default store may be missing. Making one that was set would file hand-offs where nobody looks. */
+  async #isThere(): Promise<boolean> {
+    const found = await this.#reaching(() => stat(this.location).catch(ifMissing));
+    if (found?.isDirectory()) return true;
+    if (!found && this.#settings.store.source === "default") return false;
+    throw new Failure("store-unreachable", `The store ${this.location} ${found ? "is not a folder" : "is not there"}.`);
+  }
+
+  async #reaching<Result>(work: () => Promise<Result>, remedy?: string): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      if (!systemCode(error)) throw error;
+      const message = `The store ${this.location} cannot be used: ${(error as Error).message}`;
+      throw new Failure("store-unreachable", message, { remedy });
+    }
+  }
+
+  async #places(): Promise<Place[]> {
+    const names = (await this.#isThere()) ? await this.#reaching(() => readdir(this.location)) : [];
+    return names.flatMap((name) => {
+      const handle = handleOfFolder(name);
+      return handle ? { handle, path: this.location + sep + name } : [];
+    });
+  }
+
+  async #surveyAll(): Promise<Survey[]> {
+    const all = await Promise.all((await this.#places()).map((place) => survey(place, this.#context)));
+    return all.filter((found) => found !== undefined);
+  }
+
+  /** Also finds a publication whose slug was lost in a chat, or whose folder the sync client renamed. */
+  async #locate(handle: string): Promise<Place> {
+    const path = join(this.location, handle);
+    if ((await this.#isThere()) && look(path)) return { handle, path };
+    const place = (await this.#places()).find((place) => withoutSlug(place.handle) === withoutSlug(handle));
+    if (!place) throw this.#notFound(handle);
+    return place;
+  }
+
+  #notFound(handle: string): Failure {
+    const isDefault = this.#settings.store.source === "default";
+    return new Failure("handle-not-found", `${handle} is not in the store ${this.location}.`, {
+      remedy: isDefault ? "No store is set. Run `overtoyou init` to choose the sender's, or add --store." : undefined,
+    });
+  }
+}
