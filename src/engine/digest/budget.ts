@@ -13,14 +13,19 @@ export interface Claimant extends Block {
 export interface Part extends Section<Claimant> {
   /** How much of the budget it may take before every other section has had its turn. */
   share?: number | undefined;
+  /** How many of its blocks an earlier fitting left out. */
+  alreadyCut?: number;
 }
 
 /** Claims below this wait until no section is held back by its share. */
 const SPARE = 30;
 const LEAST_ROOM = 40;
 
-export const cutNotice = (amount: number, searchable: boolean): string =>
+const cutNotice = (amount: number, searchable: boolean): string =>
   `*${amount} more left out for length${searchable ? "; `search` finds them" : ""}.*`;
+
+/** The number in a notice of ours, and 0 for any other line. */
+export const cutCount = (line: string): number => Number(/^\*(\d{1,6}) more left out for length/.exec(line)?.[1] ?? 0);
 
 export function fit(opening: string, parts: Part[], budget: number, searchable: boolean): string {
   const written = new Map<Claimant, { text: string; room: number }>();
@@ -32,8 +37,7 @@ export function fit(opening: string, parts: Part[], budget: number, searchable: 
     if (earlier && earlier.room >= room) return true;
     if (!earlier && left < bytes(block.lead)) return false;
     const text = writeBlock(block, room);
-    const frame = part.heading.length + 5 + (part.blocks.length > 1 ? cutNotice(part.blocks.length, true).length + 2 : 0);
-    const cost = bytes(text) - (earlier ? bytes(earlier.text) : -2) + (spent.has(part) ? 0 : frame);
+    const cost = bytes(text) - (earlier ? bytes(earlier.text) : -2) + (spent.has(part) ? 0 : overhead(part));
     const total = (spent.get(part) ?? 0) + cost;
     if (cost > left || total > share * budget) return false;
     written.set(block, { text, room });
@@ -61,17 +65,23 @@ export function fit(opening: string, parts: Part[], budget: number, searchable: 
   }
   for (const { part, block, room } of claims) if (left > LEAST_ROOM) grant(part, block, room, 1);
 
-  const sections = parts.flatMap(({ heading, blocks }) => {
+  const sections = parts.flatMap(({ heading, blocks, alreadyCut = 0 }) => {
     const kept = blocks.filter((block) => written.has(block));
     if (kept.length === 0) return [];
     const body = kept.map((block, index) => {
       const follows = kept[index - 1];
       return `${follows && isItem(follows) && isItem(block) ? "\n" : "\n\n"}${written.get(block)?.text}`;
     });
-    const cut = blocks.length - kept.length;
+    const cut = alreadyCut + blocks.length - kept.length;
     return `\n\n## ${heading}${body.join("")}${cut > 0 ? `\n\n${cutNotice(cut, searchable)}` : ""}`;
   });
   return withinBytes(`${opening}${sections.join("")}\n`, budget);
+}
+
+/** The heading, and room for a notice in case one is needed. */
+function overhead({ heading, blocks, alreadyCut = 0 }: Part): number {
+  const all = blocks.length + alreadyCut;
+  return bytes(`\n\n## ${heading}${all > 1 ? `\n\n${cutNotice(all, true)}` : ""}`);
 }
 
 /** Whole lines only. It cuts when the budget cannot hold even the opening. */

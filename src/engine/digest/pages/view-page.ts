@@ -1,0 +1,117 @@
+import type { Event } from "../../transcript/events.ts";
+import { oneLine } from "../../wording.ts";
+import { copied } from "../collect/bounds.ts";
+import type { Outcome } from "../collect/checks.ts";
+import { FactCollector } from "../facts.ts";
+import { digestHtml } from "../page.ts";
+import { subjectOf } from "../reading.ts";
+import type { Label } from "../show.ts";
+import { type Step, stepHtml } from "./events.ts";
+import { pageStart, plainHtml } from "./html.ts";
+import { VIEW_SCRIPT } from "./script.ts";
+import { VIEW_STYLE } from "./style.ts";
+
+export interface ViewSource {
+  digest: string;
+  label: Label & { title: string };
+  events: AsyncIterable<Event> | Iterable<Event>;
+  /** The transcript's size, from which the page judges how much of each tool's output it can hold. */
+  transcript: { bytes: number; events: number };
+}
+
+const PART_STEPS = { usual: 60, most: 300 };
+const TOOL_TEXT = { whole: 16 << 20, least: 400, most: 200_000 };
+const TIMELINE = { length: 70, checksOfTurn: 6 };
+const MARKS: Record<Outcome, string> = { passed: "✓", failed: "✗", unclear: "?" };
+
+/** The whole page, a piece at a time, so that a long session is never held. */
+export async function* viewPage({ digest, label, events, transcript }: ViewSource): AsyncGenerator<string> {
+  const room =
+    transcript.bytes <= TOOL_TEXT.whole
+      ? TOOL_TEXT.most
+      : Math.min(TOOL_TEXT.most, Math.max(TOOL_TEXT.least, 2 * Math.round(TOOL_TEXT.whole / 2 / Math.max(1, transcript.events))));
+  const conversation = new Conversation(room);
+  yield `${pageStart(label.title, VIEW_STYLE, VIEW_SCRIPT)}<body>\n<main>\n${withTurnLinks(digestHtml(digest, label))}`;
+  yield "<h2>Conversation</h2>\n";
+  for await (const event of events) {
+    conversation.add(event);
+    if (conversation.partIsFull) yield conversation.takePart();
+  }
+  yield `${conversation.takePart()}</main>
+<nav aria-label="Timeline">
+<input id="filter" type="search" placeholder="Filter the conversation" aria-label="Filter the conversation" hidden>
+<output id="status"></output>
+<ol>
+<li><a href="#digest"><strong>Digest</strong></a>
+${conversation.timeline()}
+</ol>
+</nav>
+<script>${VIEW_SCRIPT}</script>
+</body>
+</html>
+`;
+}
+
+const withTurnLinks = (html: string) => html.replace(/<strong>(Turn (\d+))(?=[:,])/g, '<strong><a href="#turn-$2">$1</a>');
+
+class Conversation {
+  readonly #room: number;
+  readonly #facts = new FactCollector();
+  readonly #awaitingResult = new Map<string, Step>();
+  readonly #turns = new Map<number, { prompt: string; checks: string[] }>();
+  #steps: Step[] = [];
+  #checks = 0;
+  #turnShown = -1;
+
+  constructor(room: number) {
+    this.#room = room;
+  }
+
+  add(event: Event): void {
+    const outcome = this.#facts.add(event);
+    const turn = this.#turns.get(event.turn) ?? { prompt: "", checks: [] };
+    this.#turns.set(event.turn, turn);
+    if (event.type === "user" && !event.subagent) turn.prompt ||= brief(event.text);
+
+    const step = event.type === "result" && this.#awaitingResult.get(event.call);
+    if (!step) {
+      const next = { event };
+      this.#steps.push(next);
+      if (event.type === "call") this.#awaitingResult.set(event.id, next);
+      return;
+    }
+    this.#awaitingResult.delete(event.call);
+    Object.assign(step, { result: event, outcome });
+    if (outcome && step.event.type === "call") {
+      step.anchor = `check-${++this.#checks}`;
+      const link = `<li><a class="check ${outcome}" href="#${step.anchor}">${MARKS[outcome]} ${brief(subjectOf(step.event))}</a>`;
+      // A turn with many checks keeps its first and its last ones.
+      if (turn.checks.push(link) > TIMELINE.checksOfTurn) turn.checks.splice(2, 1);
+    }
+  }
+
+  /** A part waits for the results of its calls, but not for ever. */
+  get partIsFull(): boolean {
+    return this.#steps.length >= (this.#awaitingResult.size === 0 ? PART_STEPS.usual : PART_STEPS.most);
+  }
+
+  takePart(): string {
+    const html = this.#steps.map((step) => {
+      const { turn } = step.event;
+      const heading = turn > this.#turnShown ? `<h3 id="turn-${turn}">Turn ${turn}</h3>` : "";
+      this.#turnShown = Math.max(turn, this.#turnShown);
+      return heading + stepHtml(step, this.#room);
+    });
+    this.#steps = [];
+    this.#awaitingResult.clear();
+    return html.length > 0 ? `<div class="part"><noscript>${html.join("<!---->")}</noscript></div>\n` : "";
+  }
+
+  timeline(): string {
+    return [...this.#turns]
+      .flatMap(([turn, { prompt, checks }]) => [`<li><a href="#turn-${turn}"><b>${turn}</b> ${prompt}</a>`, ...checks])
+      .join("\n");
+  }
+}
+
+const brief = (text: string) => copied(plainHtml(oneLine(text.slice(0, 4 * TIMELINE.length), TIMELINE.length)));
