@@ -25,7 +25,8 @@ export function styledDigest(digest: string, columns: number = process.stdout.co
     }
     if (fence) return [margin, text, "\n"];
     if (line.startsWith("# ")) return wrapped(spans(line.slice(2), bold), [], "", width);
-    if (line.startsWith("## ")) return [bold(cyan(line.slice(3))), " ", dim("─".repeat(Math.max(0, width - line.length + 2))), "\n"];
+    if (line.startsWith("## "))
+      return [bold(cyan(line.slice(3))), " ", dim("─".repeat(Math.max(0, width - line.length + 2))), "\n"];
     if (!line && lines[index - 1]?.startsWith("## ")) return [];
     if (/^\*[^*]+\*$/.test(line)) return wrapped(spans(line.slice(1, -1), dim), [], "", width);
     const [bullet = ""] = /^\s*(?:[-*] |\d+\. )?/.exec(text) ?? [];
@@ -61,7 +62,8 @@ function wrapped(pieces: [string, Style][], margin: Text, bullet: string, width:
         breaks = true;
         continue;
       }
-      if (breaks || !last || /^[\u3040-\u9fff]/.test(part)) words.push({ text: [style(part)], width: widthOf(part), spaced: false });
+      if (breaks || !last || /^[\u3040-\u9fff]/.test(part))
+        words.push({ text: [style(part)], width: widthOf(part), spaced: false });
       else Object.assign(last, { text: [last.text, style(part)], width: last.width + widthOf(part) });
       breaks = false;
     }

@@ -15,7 +15,16 @@ export function searchText({ handle, passages, total, digestOnly }: SearchResult
 }
 
 function passageText({ turn, source, subject, text }: Passage, pattern: RegExp | undefined): Text {
-  const body = inert(text).trimEnd().replace(/^(?=.)/gm, "  ");
+  const body = inert(text)
+    .trimEnd()
+    .replace(/^(?=.)/gm, "  ");
   const pieces = pattern ? body.split(pattern).map((piece, index) => (index % 2 ? bold(yellow(piece)) : piece)) : body;
-  return [bold(cyan(`turn ${turn}`)), " ", bold(oneLine(source)), subject && dim(` · ${subject}`), body && "\n", pieces];
+  return [
+    bold(cyan(`turn ${turn}`)),
+    " ",
+    bold(oneLine(source)),
+    subject && dim(` · ${subject}`),
+    body && "\n",
+    pieces,
+  ];
 }

@@ -45,7 +45,8 @@ const ALL_IS_WELL =
   /^(?:(?:all|both|everything|the|now|\d+|new|unit|integration|tests?|lint(?:ing|er)?|build|code|and|are|is|still|also|it|they|that|checks?|format(?:ting)?) )*(?:pass(?:es|ed|ing)?|clean|green|compiles?(?: clean(?:ly)?| successfully)?|builds?|succeed(?:s|ed)|works?|looks good|done|fixed|pushed|committed)(?: now| too)?[.!]?$/i;
 
 function isNarration(sentence: string, last: boolean): boolean {
-  if (sentence.length > 200 || (sentence.length > 60 && /because|instead|rather than|since/i.test(sentence))) return false;
+  if (sentence.length > 200 || (sentence.length > 60 && /because|instead|rather than|since/i.test(sentence)))
+    return false;
   // In any language, a colon with nothing after it introduces the tool call.
   const introduces = last && /(?:[:：…]|\.\.\.)$/.test(sentence) && !REASON.test(sentence) && sentence.length < 120;
   return introduces || ANNOUNCEMENT.test(sentence) || ALL_IS_WELL.test(sentence);

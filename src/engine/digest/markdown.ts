@@ -81,7 +81,9 @@ function period(started: string | undefined, ended = started): string | undefine
 function noteBlocks({ note, noteLabel, purpose }: DigestSource): Claimant[] {
   if (!note?.trim()) return [];
   const whose = purpose === "hand-off" ? "Their claim, not checked against the session" : "In its own words";
-  return [{ lead: `*${whose}${noteLabel ? `, ${inline(noteLabel, NAME_LENGTH)}` : ""}:*`, text: note, claims: CLAIMS.note }];
+  return [
+    { lead: `*${whose}${noteLabel ? `, ${inline(noteLabel, NAME_LENGTH)}` : ""}:*`, text: note, claims: CLAIMS.note },
+  ];
 }
 
 function goalBlocks({ goal, inherited }: Facts): Claimant[] {

@@ -62,7 +62,8 @@ export function readOutline(body: string): { opening: string; sections: Section[
     for (const line of lines) {
       const quote = /^ {0,2}> ?/.exec(line);
       const block = blocks.at(-1);
-      if (quote && block) block.text = `${block.text === undefined ? "" : `${block.text}\n`}${line.slice(quote[0].length)}`;
+      if (quote && block)
+        block.text = `${block.text === undefined ? "" : `${block.text}\n`}${line.slice(quote[0].length)}`;
       else if (line.trim()) blocks.push({ lead: line });
     }
     return { heading: heading.trim(), blocks };

@@ -24,12 +24,14 @@ export function fenced(lines: string[]): string {
 // An escape or a whole code span stays. A stray backtick could pair with one of ours, so it does not.
 const INLINE = /\\[!-/:-@[-`{-~]|(`{1,8})(?!`).{1,400}?(?<!`)\1(?!`)|`+|<(?=[A-Za-z/!?])|(?<=!)\[|(?<=\])\(|\\$/g;
 const escapeInline = (line: string) =>
-  line.replaceAll(`${PORTABLE.project}/`, "").replace(INLINE, (match: string, span: string | undefined, at: number, whole: string) => {
-    if (span || (match.length === 2 && match.startsWith("\\"))) return match;
-    // A link's target is the one place where a backtick does not open a span.
-    if (match === "(") return /^\([^\s`<()]*\)/.test(whole.slice(at, at + 400)) ? match : "\\(";
-    return match.replace(/./g, "\\$&");
-  });
+  line
+    .replaceAll(`${PORTABLE.project}/`, "")
+    .replace(INLINE, (match: string, span: string | undefined, at: number, whole: string) => {
+      if (span || (match.length === 2 && match.startsWith("\\"))) return match;
+      // A link's target is the one place where a backtick does not open a span.
+      if (match === "(") return /^\([^\s`<()]*\)/.test(whole.slice(at, at + 400)) ? match : "\\(";
+      return match.replace(/./g, "\\$&");
+    });
 
 /** For the middle of one of our lines. */
 export const inline = (text: string, length?: number): string => escapeInline(oneLine(text, length));
@@ -70,10 +72,16 @@ function linesOf(text: string): Line[] {
 function part(text: string, room: number, side: "start" | "end"): string {
   const whole = Buffer.from(text);
   if (side === "end") {
-    const end = whole.subarray(Math.max(0, whole.length - room)).toString().replace(/^\ufffd+/, "");
+    const end = whole
+      .subarray(Math.max(0, whole.length - room))
+      .toString()
+      .replace(/^\ufffd+/, "");
     return end.replace(/^.{0,120}?(?:[.!?] |。)(?=.{40})|^\S{0,30} /, "");
   }
-  const start = whole.subarray(0, Math.max(0, room)).toString().replace(/\ufffd+$/, "");
+  const start = whole
+    .subarray(0, Math.max(0, room))
+    .toString()
+    .replace(/\ufffd+$/, "");
   const sentence = Math.max(start.lastIndexOf(". "), start.lastIndexOf("。")) + 1;
   return sentence > start.length * 0.6 ? start.slice(0, sentence) : start.replace(/ \S{0,30}$/, "");
 }
@@ -100,7 +108,9 @@ function take(lines: Line[], room: number, side: "start" | "end"): { taken: Line
 function shorten(all: Line[], room: number): Line[] {
   if (sizeOf(all) <= room * 1.15) return all;
   const gap = { text: GAP, isCode: all.every(({ isCode }) => isCode) };
-  const lines = gap.isCode ? all : all.flatMap((line, index) => (!line.isCode ? line : all[index - 1]?.isCode ? [] : gap));
+  const lines = gap.isCode
+    ? all
+    : all.flatMap((line, index) => (!line.isCode ? line : all[index - 1]?.isCode ? [] : gap));
   if (sizeOf(lines) <= room) return lines;
   const start = take(lines, room * 0.55, "start");
   const end = take(lines.slice(start.whole), room * 0.3, "end");

@@ -74,7 +74,12 @@ export async function search(options: SearchOptions, context: Context): Promise<
     const kind = event.type === "call" || event.type === "result" ? printed : spoken;
     if (pattern && kind.length >= limit) continue;
     const text = pattern ? excerpt(whole, pattern, contextLines) : whole;
-    const passage = { turn: event.turn, source: sourceOf(event), subject: subject && oneLine(subject, EXCERPT.subject), text };
+    const passage = {
+      turn: event.turn,
+      source: sourceOf(event),
+      subject: subject && oneLine(subject, EXCERPT.subject),
+      text,
+    };
     kind.push(passage);
     order.set(passage, total);
   }
@@ -117,8 +122,15 @@ function excerpt(text: string, pattern: RegExp, contextLines: number): string {
       continue;
     }
     const after = index + found.length;
-    const lead = text.slice(Math.max(0, index - reach), index).split("\n").slice(-contextLines - 1).join("\n");
-    const tail = text.slice(after, after + reach).split("\n", contextLines + 1).join("\n");
+    const lead = text
+      .slice(Math.max(0, index - reach), index)
+      .split("\n")
+      .slice(-contextLines - 1)
+      .join("\n");
+    const tail = text
+      .slice(after, after + reach)
+      .split("\n", contextLines + 1)
+      .join("\n");
     ranges.push({ start: Math.max(last?.end ?? 0, index - lead.length), end: after + tail.length });
   }
   const places = ranges.map(({ start, end }, index) => {

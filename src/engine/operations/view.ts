@@ -18,7 +18,10 @@ export interface ViewOptions extends SettingsOptions {
 }
 
 /** Writes a hand-off as one self-contained page. It does not open it. */
-export async function view(options: ViewOptions, context: Context): Promise<{ handle: string; path: string; size: number }> {
+export async function view(
+  options: ViewOptions,
+  context: Context,
+): Promise<{ handle: string; path: string; size: number }> {
   const out = options.out === undefined ? undefined : await newFile(typedPath(options.out, context));
   const received = await receive({ ...options, out: undefined }, context);
   const { handle, manifest } = received;
@@ -46,6 +49,7 @@ async function newFile(path: string): Promise<string> {
   if (await stat(path).catch(ifMissing)) {
     throw new Failure("output-not-empty", `${path} is already there.`, { remedy: "Name a new file for --out." });
   }
-  if (!(await stat(dirname(path)).catch(ifMissing))) throw new Failure("file-not-found", `There is no folder ${dirname(path)}.`);
+  if (!(await stat(dirname(path)).catch(ifMissing)))
+    throw new Failure("file-not-found", `There is no folder ${dirname(path)}.`);
   return path;
 }

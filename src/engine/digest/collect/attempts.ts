@@ -7,8 +7,7 @@ import type { Effect } from "./shell.ts";
 import type { Judgement, Statement } from "./statements.ts";
 
 export type Undoing =
-  | { by: "command"; command: string }
-  | { by: "edit" | "rewrite" | "replacement" | "removal" | "rejection" };
+  { by: "command"; command: string } | { by: "edit" | "rewrite" | "replacement" | "removal" | "rejection" };
 
 export interface Attempt {
   turn: number;
@@ -46,7 +45,7 @@ export class Attempts {
   readonly #files: Files;
   readonly #standing = new Map<string, Edit[]>();
   #committed: Edit[] = [];
-  readonly #stashes: Undone[] = [];
+  readonly #stashes: (Undone | undefined)[] = [];
   #undone: Undone[] = [];
   /** Those that still wait for what the agent says next. */
   #fresh: Undone[] = [];
@@ -83,14 +82,13 @@ export class Attempts {
     const earlier = this.#standing.get(path) ?? [];
     const reversed = earlier.findLast((each) => reverses(passage, each));
     if (reversed) {
-      const whole = passage.before === undefined;
+      const whole = isWhole(passage);
       this.#undo(whole ? earlier : [reversed], { by: whole ? "rewrite" : "edit" });
       return;
     }
     const replaced = earlier.filter((each) => each.failures < this.#failures && replaces(passage, each));
     this.#fresh = [];
-    this.#undo(replaced, { by: passage.before === undefined ? "rewrite" : "replacement" });
-    this.#files.use(path).edits++;
+    this.#undo(replaced, { by: isWhole(passage) ? "rewrite" : "replacement" });
     this.#stand(this.#edit(path, passage, turn));
   }
 
@@ -101,34 +99,22 @@ export class Attempts {
   commanded(effect: Effect, command: string): void {
     const undoing = { by: "command", command: bounded(command, KEPT.command) } as const;
     const all = () => [...this.#standing.values()].flat();
-    switch (effect.does) {
-      case "remove":
-        return this.removed(effect.paths);
-      case "restore":
-        return this.removed(effect.paths, undoing);
-      case "discard":
-        return void this.#undo(all(), undoing);
-      case "clean":
-        return void this.#undo(all().filter(({ before }) => before === undefined), undoing);
-      case "uncommit":
-        return void this.#undo(this.#committed.splice(0), undoing);
-      case "commit":
-        this.#committed = all();
-        return this.#standing.clear();
-      case "stash": {
-        const edits = all();
-        const stashed = this.#undo(edits, undoing, false);
-        return stashed && pushLatest(this.#stashes, stashed, KEPT.recent);
-      }
-      case "unstash": {
-        const stashed = this.#stashes.pop();
-        this.#undone = this.#undone.filter((each) => each !== stashed);
-        for (const edit of stashed?.edits ?? []) {
-          this.#files.use(edit.path).edits++;
-          this.#stand(edit);
-        }
-      }
+    if (effect.does === "remove") this.removed(effect.paths);
+    else if (effect.does === "restore") this.removed(effect.paths, undoing);
+    else if (effect.does === "discard") this.#undo(all(), undoing);
+    else if (effect.does === "clean") this.#undo(all().filter(isWhole), undoing);
+    else if (effect.does === "uncommit") this.#undo(this.#committed.splice(0), undoing);
+    else if (effect.does === "stash") pushLatest(this.#stashes, this.#undo(all(), undoing, false), KEPT.recent);
+    else if (effect.does === "unstash") this.#redo(this.#stashes.pop());
+    else if (effect.does === "commit") {
+      this.#committed = all();
+      this.#standing.clear();
     }
+  }
+
+  #redo(undone: Undone | undefined): void {
+    this.#undone = this.#undone.filter((each) => each !== undone);
+    for (const edit of undone?.edits ?? []) this.#stand(edit);
   }
 
   #edit(path: string, { before, after }: Passage, turn: number): Edit {
@@ -145,6 +131,7 @@ export class Attempts {
   }
 
   #stand(edit: Edit): void {
+    this.#files.use(edit.path).edits++;
     thin(this.#standing, KEPT.files, (edits) => edits.at(-1)?.number ?? 0);
     const edits = this.#standing.get(edit.path) ?? [];
     pushLatest(edits, edit, KEPT.editsOfFile);
@@ -170,7 +157,8 @@ export class Attempts {
     }
     // Several steps with no word between them undo one attempt.
     const last = this.#fresh.at(-1);
-    if (!merge || !last || last.after.length > 0 || last.undoing.by === "rejection") return this.#record(edits, undoing);
+    if (!merge || !last || last.after.length > 0 || last.undoing.by === "rejection")
+      return this.#record(edits, undoing);
     last.edits = [...last.edits, ...edits].slice(-KEPT.editsOfAttempt);
     return last;
   }
@@ -187,7 +175,13 @@ export class Attempts {
     };
     // Mending an edit is far more common than undoing one, and must not crowd that out.
     if (this.#undone.push(undone) > KEPT.attempts) {
-      this.#undone.splice(Math.max(0, this.#undone.findIndex(({ undoing }) => undoing.by === "replacement")), 1);
+      this.#undone.splice(
+        Math.max(
+          0,
+          this.#undone.findIndex(({ undoing }) => undoing.by === "replacement"),
+        ),
+        1,
+      );
     }
     pushLatest(this.#fresh, undone, KEPT.recent);
     return undone;
@@ -201,14 +195,17 @@ export class Attempts {
       const reasons = undoing.by === "rejection" ? [] : reasonsFor(undone, judgement);
       const reason = reasons.map((each) => judgement.substance(each)).join("\n\n");
       if (!first || !wasGivenUp(undone, reason)) return [];
-      const intent = first.intent && !judgement.isRoutine(first.intent) && first.intent.text.length <= 300 ? first.intent : undefined;
+      const intent =
+        first.intent && !judgement.isRoutine(first.intent) && first.intent.text.length <= 300
+          ? first.intent
+          : undefined;
       const repeatsReason = intent && shown.has(intent);
       for (const statement of intent ? [intent, ...reasons] : reasons) shown.add(statement);
       return {
         turn: first.turn,
         paths: [...new Set(edits.map(({ path }) => path))],
         intent: repeatsReason ? undefined : intent?.text,
-        change: first.before === undefined ? undefined : changeShown(first),
+        change: isWhole(first) ? undefined : changeShown(first),
         undoing,
         reason: reason || undefined,
         checkFailed,
@@ -216,6 +213,8 @@ export class Attempts {
     });
   }
 }
+
+const isWhole = ({ before }: Passage) => before === undefined;
 
 function changeShown({ before = "", after = "" }: Passage): Attempt["change"] {
   const short = before.length + after.length < 120 && !`${before}${after}`.includes("\n");

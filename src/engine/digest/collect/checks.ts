@@ -70,7 +70,10 @@ export class Checks {
     const stands = (run: Run, index: number) => {
       const later = runs.slice(0, index).filter(({ family }) => family === run.family);
       if (index === 0 || run === lastTest) return true;
-      return isCurrent(run) && (later.length === 0 || (run.outcome === "failed" && later.every(({ key }) => !run.key.startsWith(key))));
+      return (
+        isCurrent(run) &&
+        (later.length === 0 || (run.outcome === "failed" && later.every(({ key }) => !run.key.startsWith(key))))
+      );
     };
     return runs
       .filter(stands)

@@ -15,9 +15,13 @@ export function difference({ before = "", after = "" }: Passage): { removed: str
   while (start < most && before.charCodeAt(start) === after.charCodeAt(start)) start++;
   while (start > 0 && isWordCharacter(before[start - 1])) start--;
   let end = 0;
-  while (end < most - start && before.charCodeAt(before.length - 1 - end) === after.charCodeAt(after.length - 1 - end)) end++;
+  while (end < most - start && before.charCodeAt(before.length - 1 - end) === after.charCodeAt(after.length - 1 - end))
+    end++;
   while (end > 0 && isWordCharacter(before[before.length - end])) end--;
-  return { removed: before.slice(start, before.length - end).trim(), added: after.slice(start, after.length - end).trim() };
+  return {
+    removed: before.slice(start, before.length - end).trim(),
+    added: after.slice(start, after.length - end).trim(),
+  };
 }
 
 /** The later edit puts back what stood before the earlier one. */

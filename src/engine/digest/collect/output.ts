@@ -7,7 +7,8 @@ const LINES = { whole: 12, failing: 24, tail: 3, length: 400 };
 
 const FAILURE =
   /^[ \t]{0,16}(?:(?:--- )?FAIL|\[ERROR\]|panic:|error(?:\[\w+\])?:|Traceback|not ok\b|make.{0,8}\*\*\*)|\b[1-9]\d* (?:failed|failing|failures?|errors?|issues?)\b|\bFAILED\b|BUILD FAILURE|\berror TS\d|ERROR task failed|^[\w./-]{1,200}\.go:\d+:\d+: /m;
-const TALLY = /\b\d+ (?:passed|failed|passing|failing|examples|issues)\b|^Tests(?: run)?:|^test result:|^Ran \d+ tests?/m;
+const TALLY =
+  /\b\d+ (?:passed|failed|passing|failing|examples|issues)\b|^Tests(?: run)?:|^test result:|^Ran \d+ tests?/m;
 const TROUBLE =
   /fail|error|panic|exception|assert|fatal|expected|traceback|timed? ?out|mismatch|undefined|not ok|[✗✕✖×●]|^E {2}|^\s*(?:left|right|want|got|actual|received)\b|\.\w{1,4}[:(]\d+/i;
 const FINE = /^\s*(?:ok\b|PASS|--- (?:PASS|SKIP)|=== |[✓✔√?]|\[\w+\] \$ )|(?:PASSED|\.\.\. ok)\b/;

@@ -16,7 +16,8 @@ const LOOKING = names(
     "overtoyou # { } Get-Content Get-ChildItem Select-String dir",
 );
 const WRAPPERS = names("sudo time timeout nice env npx bunx command exec do then else ! xvfb-run");
-const TESTS = /(?:^|[\s/:_.-])(?:tests?|specs?|e2e|[cp]test|pytest|unittest|jest|vitest|mocha|rspec|phpunit|nextest|tox|nox|bats)(?:$|[\s/:_.-])/i;
+const TESTS =
+  /(?:^|[\s/:_.-])(?:tests?|specs?|e2e|[cp]test|pytest|unittest|jest|vitest|mocha|rspec|phpunit|nextest|tox|nox|bats)(?:$|[\s/:_.-])/i;
 const CHECKS =
   /(?:^|[\s/:_.-])(?:(?:type|static|shell)?check|(?:es|py)?lint|build|compile|verify|validate|ci|tsc|vet|clippy|mypy|pyright|ruff|flake8|rubocop|make|mvnw?|gradlew?|ninja|bazel)(?:$|[\s/:_.-])/i;
 const FORMATS = /(?:^|[\s:])(?:fmt|format|gofmt|black|--write|--fix)(?:$|\s)/;
@@ -43,7 +44,8 @@ export function effectsOf(command: string): Effect[] {
     } else if (redirected) {
       redirected = false;
       const restores = words[0] === "git" && words[1] === "show";
-      if (!/\.(?:log|out)$/.test(token)) effects.push({ does: restores ? "restore" : "write", paths: paths([unquoted(token)]) });
+      if (!/\.(?:log|out)$/.test(token))
+        effects.push({ does: restores ? "restore" : "write", paths: paths([unquoted(token)]) });
     } else if (!/^\d?>&/.test(token)) words.push(unquoted(token));
   }
   return effects.filter((effect) => !("paths" in effect) || effect.paths.length > 0);
@@ -120,7 +122,9 @@ function gitEffects([verb, ...args]: string[]): Effect[] {
       return has("--staged", "-S") && !has("--worktree", "-W") ? [] : [restoring(args)];
     case "reset":
       if (!has("--hard")) return [];
-      return args.some((word) => /[~^]|^[0-9a-f]{7,}$/.test(word)) ? [{ does: "uncommit" }, { does: "discard" }] : [{ does: "discard" }];
+      return args.some((word) => /[~^]|^[0-9a-f]{7,}$/.test(word))
+        ? [{ does: "uncommit" }, { does: "discard" }]
+        : [{ does: "discard" }];
     case "stash":
       if (has("pop", "apply")) return [{ does: "unstash" }];
       return has("list", "show", "drop", "clear") ? [] : [{ does: "stash" }];

@@ -33,8 +33,12 @@ export class Standing {
       const options = event.options?.slice(0, KEPT.questions).map(line) ?? [];
       pushLatest(this.questions, { turn, text: line(event.text), options }, KEPT.questions);
     } else if (event.type === "todos") {
-      const items = event.items.length > KEPT.items ? event.items.filter(({ status }) => status !== "done") : event.items;
-      this.todos = { turn, items: items.slice(0, KEPT.items).map(({ text, status }) => ({ text: line(text), status })) };
+      const items =
+        event.items.length > KEPT.items ? event.items.filter(({ status }) => status !== "done") : event.items;
+      this.todos = {
+        turn,
+        items: items.slice(0, KEPT.items).map(({ text, status }) => ({ text: line(text), status })),
+      };
     }
   }
 
@@ -45,7 +49,10 @@ export class Standing {
   /** Takes a prompt that is a plan to carry out, and returns the part of it that says what is wanted. */
   takePlanFrom(turn: number, prompt: string): string {
     if (!/^Implement the following plan/i.test(prompt)) return prompt;
-    const text = bounded(prompt.replace(/\n+If you need specific details from before exiting plan mode.*/, ""), KEPT.plan);
+    const text = bounded(
+      prompt.replace(/\n+If you need specific details from before exiting plan mode.*/, ""),
+      KEPT.plan,
+    );
     // Its title and first section give the purpose, and the steps follow.
     const steps = [...text.matchAll(/^## /gm)][1]?.index;
     this.planned(turn, steps ? text.slice(steps) : text.slice(text.indexOf("\n") + 1), "given");

@@ -119,7 +119,9 @@ export class Judgement {
     const said = own.filter((each) => this.substance(each));
     const last = said.findLastIndex((each) => each.afterWork || bytes(each.text) > BYTES.reply);
     if (said.length === 0) return own.filter(isReply).slice(-1);
-    return last < 0 ? said.slice(-1) : said.slice(last).filter((_, index, all) => index === 0 || index >= all.length - 2);
+    return last < 0
+      ? said.slice(-1)
+      : said.slice(last).filter((_, index, all) => index === 0 || index >= all.length - 2);
   }
 
   /** Every statement with substance that is not shown elsewhere. Of two that say the same, the later. */

@@ -25,7 +25,8 @@ export function stepHtml({ event, result, outcome, anchor }: Step, room: number)
   const id = anchor ? ` id="${anchor}"` : "";
   const attributes = `class="event ${event.type}${event.subagent ? " subagent" : ""}" data-turn="${event.turn}"${id}`;
   const block = (text: string, length = room) => (text.trim() ? `<pre>${clipped(text, length, event.turn)}</pre>` : "");
-  const folded = (summary: string, body: string) => `<details ${attributes}><summary>${summary}</summary>${body}</details>`;
+  const folded = (summary: string, body: string) =>
+    `<details ${attributes}><summary>${summary}</summary>${body}</details>`;
 
   if (event.type === "call") {
     const status = outcome ?? (result?.status === "ok" ? undefined : result?.status);
@@ -44,7 +45,9 @@ export function stepHtml({ event, result, outcome, anchor }: Step, room: number)
     return folded(`<b>${source}</b>`, block(text, event.type === "result" ? room : LENGTH.spoken));
   }
   const isProse = (event.type === "agent" || event.type === "plan") && text.length <= LENGTH.markdown;
-  const body = isProse ? markdownHtml(quoted(text).join("\n")) : `<div class="text">${clipped(text, LENGTH.spoken, event.turn)}</div>`;
+  const body = isProse
+    ? markdownHtml(quoted(text).join("\n"))
+    : `<div class="text">${clipped(text, LENGTH.spoken, event.turn)}</div>`;
   const isLabelled = event.type !== "agent" && event.type !== "verdict";
   return `<div ${attributes}>${isLabelled ? `<div class="source">${source}</div>` : ""}${body}</div>`;
 }

@@ -3,17 +3,28 @@ import { createHash } from "node:crypto";
 import MarkdownIt from "markdown-it";
 import { inert } from "../../wording.ts";
 
-const markdown = new MarkdownIt({ html: false }).disable(["image", "link", "autolink", "reference", "lheading", "entity"]);
+const markdown = new MarkdownIt({ html: false }).disable([
+  "image",
+  "link",
+  "autolink",
+  "reference",
+  "lheading",
+  "entity",
+]);
 // Alignment would need a `style` attribute, which the policy forbids.
 markdown.renderer.rules.th_open = () => "<th>";
 markdown.renderer.rules.td_open = () => "<td>";
 markdown.renderer.rules.softbreak = () => "<br>\n";
-markdown.renderer.rules.fence = (tokens, index) => `<pre>${markdown.utils.escapeHtml(tokens[index]?.content ?? "")}</pre>\n`;
+markdown.renderer.rules.fence = (tokens, index) =>
+  `<pre>${markdown.utils.escapeHtml(tokens[index]?.content ?? "")}</pre>\n`;
 
 export const escaped = (text: string): string => markdown.utils.escapeHtml(inert(text));
 
 const withMarks = (html: string) =>
-  html.replace(/\[redacted:[\w-]{1,64}#\d{1,9}\]/g, '<mark class="redaction" title="Redacted before it was sent">$&</mark>');
+  html.replace(
+    /\[redacted:[\w-]{1,64}#\d{1,9}\]/g,
+    '<mark class="redaction" title="Redacted before it was sent">$&</mark>',
+  );
 
 /** For an element's content. An attribute takes `escaped`. */
 export const plainHtml = (text: string): string => withMarks(escaped(text));

@@ -29,7 +29,10 @@ export async function* viewPage({ digest, label, events, transcript }: ViewSourc
   const room =
     transcript.bytes <= TOOL_TEXT.whole
       ? TOOL_TEXT.most
-      : Math.min(TOOL_TEXT.most, Math.max(TOOL_TEXT.least, 2 * Math.round(TOOL_TEXT.whole / 2 / Math.max(1, transcript.events))));
+      : Math.min(
+          TOOL_TEXT.most,
+          Math.max(TOOL_TEXT.least, 2 * Math.round(TOOL_TEXT.whole / 2 / Math.max(1, transcript.events))),
+        );
   const conversation = new Conversation(room);
   yield `${pageStart(label.title, VIEW_STYLE, VIEW_SCRIPT)}<body>\n<main>\n${withTurnLinks(digestHtml(digest, label))}`;
   yield "<h2>Conversation</h2>\n";
@@ -52,7 +55,8 @@ ${conversation.timeline()}
 `;
 }
 
-const withTurnLinks = (html: string) => html.replace(/<strong>(Turn (\d+))(?=[:,])/g, '<strong><a href="#turn-$2">$1</a>');
+const withTurnLinks = (html: string) =>
+  html.replace(/<strong>(Turn (\d+))(?=[:,])/g, '<strong><a href="#turn-$2">$1</a>');
 
 class Conversation {
   readonly #room: number;

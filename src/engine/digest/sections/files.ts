@@ -22,7 +22,9 @@ export function fileBlocks(facts: Facts, git: GitState | undefined, artifacts: s
     blocks.push({ lead, claims: CLAIMS.fact });
   }
   if (git && git.commits.length > 0) {
-    const commits = git.commits.slice(-SHOWN.commits).map(({ id, subject }) => `- ${code(id.slice(0, 7))} ${inline(subject, 120)}`);
+    const commits = git.commits
+      .slice(-SHOWN.commits)
+      .map(({ id, subject }) => `- ${code(id.slice(0, 7))} ${inline(subject, 120)}`);
     const lead = `**${count(git.commits.length, "commit")}**${git.base ? ` after ${code(git.base.slice(0, 7))}` : ""}`;
     blocks.push({ lead, text: commits.join("\n"), claims: CLAIMS.minor });
   }
@@ -30,7 +32,8 @@ export function fileBlocks(facts: Facts, git: GitState | undefined, artifacts: s
   if (first.length > 0 && (git || first.some((path) => !edited.includes(path)) || edited.length > SHOWN.first)) {
     blocks.push({ lead: `**Read first:** ${somePaths(first, SHOWN.first)}.`, claims: CLAIMS.file });
   }
-  if (artifacts.length > 0) blocks.push({ lead: `**Artifacts:** ${somePaths(artifacts, SHOWN.artifacts)}.`, claims: CLAIMS.fact });
+  if (artifacts.length > 0)
+    blocks.push({ lead: `**Artifacts:** ${somePaths(artifacts, SHOWN.artifacts)}.`, claims: CLAIMS.fact });
   return blocks;
 }
 
@@ -40,10 +43,19 @@ function changeBlocks({ changes }: GitState, edited: string[], travels: boolean)
   }
   const uncommitted = changes.filter((change) => change.uncommitted).length;
   const sent = changes.filter((change) => change.sent).length;
-  const state = uncommitted === 0 ? "all committed" : uncommitted === changes.length ? "none committed" : `${uncommitted} not committed`;
-  const delivery = sent > 0 ? " `pick-up --apply` brings the changes into your checkout." : " **No code was sent**, so your checkout may lack this work.";
+  const state =
+    uncommitted === 0
+      ? "all committed"
+      : uncommitted === changes.length
+        ? "none committed"
+        : `${uncommitted} not committed`;
+  const delivery =
+    sent > 0
+      ? " `pick-up --apply` brings the changes into your checkout."
+      : " **No code was sent**, so your checkout may lack this work.";
   const own = new Set(edited);
-  const listed = changes.length > SHOWN.changes ? changes.toSorted((a, b) => +own.has(b.path) - +own.has(a.path)) : changes;
+  const listed =
+    changes.length > SHOWN.changes ? changes.toSorted((a, b) => +own.has(b.path) - +own.has(a.path)) : changes;
   const items = listed.slice(0, SHOWN.changes).map(({ path, status, from, ...change }, index): Claimant => {
     const notes = [
       from ? `renamed from ${code(from)}` : status,
@@ -53,17 +65,33 @@ function changeBlocks({ changes }: GitState, edited: string[], travels: boolean)
     const claims = own.has(path) || index < SHOWN.edited ? CLAIMS.file : CLAIMS.manyFiles;
     return { lead: `- ${code(path)} ${notes.filter(Boolean).join(", ")}`, claims };
   });
-  return [{ lead: `Git shows ${count(changes.length, "changed file")}, ${state}.${travels ? delivery : ""}`, claims: CLAIMS.fact }, ...items];
+  return [
+    {
+      lead: `Git shows ${count(changes.length, "changed file")}, ${state}.${travels ? delivery : ""}`,
+      claims: CLAIMS.fact,
+    },
+    ...items,
+  ];
 }
 
 /** The files that the end of the session speaks of, then those that it worked on most. */
 function readFirst({ files, closing, checks, todos }: Facts): string[] {
-  const ending = [...closing.map(({ text }) => text), ...checks.flatMap(({ outcome, lines }) => (outcome === "failed" ? lines : [])), ...(todos?.items.map(({ text }) => text) ?? [])].join("\n");
+  const ending = [
+    ...closing.map(({ text }) => text),
+    ...checks.flatMap(({ outcome, lines }) => (outcome === "failed" ? lines : [])),
+    ...(todos?.items.map(({ text }) => text) ?? []),
+  ].join("\n");
   return files
     .map(({ path, reads, edits }) => {
       const name = path.slice(path.lastIndexOf("/") + 1);
       const named = ending.includes(path) || (name.includes(".") && ending.includes(name));
-      return { path, weight: (named && reads + edits > 0 ? 10 : 0) + 3 * Math.min(edits, 5) + (reads >= OFTEN ? Math.min(reads, 5) / 2 : 0) };
+      return {
+        path,
+        weight:
+          (named && reads + edits > 0 ? 10 : 0) +
+          3 * Math.min(edits, 5) +
+          (reads >= OFTEN ? Math.min(reads, 5) / 2 : 0),
+      };
     })
     .filter(({ weight }) => weight > 0)
     .sort((a, b) => b.weight - a.weight)

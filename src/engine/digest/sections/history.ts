@@ -33,7 +33,12 @@ const UNDONE: Record<Exclude<Undoing["by"], "command">, string> = {
 
 function attemptBlock({ turn, paths, intent, change, undoing, reason, checkFailed }: Attempt): Claimant {
   const { removed, added } = change ?? {};
-  const passage = removed && added ? `${code(removed, 70)} → ${code(added, 70)}` : added ? `added ${code(added, 90)}` : removed && `removed ${code(removed, 90)}`;
+  const passage =
+    removed && added
+      ? `${code(removed, 70)} → ${code(added, 70)}`
+      : added
+        ? `added ${code(added, 90)}`
+        : removed && `removed ${code(removed, 90)}`;
   const undone = undoing.by === "command" ? `undone with ${code(undoing.command, 80)}` : UNDONE[undoing.by];
   const said = intent ? `“${inline(intent.trim().replace(/:$/, ""))}” ` : "";
   const changed = `${undoing.by === "rejection" ? "An edit to" : "Changed"} ${somePaths(paths, 3)}${passage ? ` (${passage})` : ""}`;

@@ -51,7 +51,10 @@ export function standingBlocks(facts: Facts, changed: string[]): Claimant[] {
   return blocks;
 }
 
-function nextStep({ plan, todos, questions, unfinished, closing, checks, said }: Facts, changed: string[]): string | undefined {
+function nextStep(
+  { plan, todos, questions, unfinished, closing, checks, said }: Facts,
+  changed: string[],
+): string | undefined {
   const quote = (text: string) => `“${inline(text, STEP_LENGTH)}”`;
   const reply = closing.at(-1);
   const isLatest = (turn: number) => said.every((entry) => entry.author || entry.turn <= turn);
@@ -62,13 +65,15 @@ function nextStep({ plan, todos, questions, unfinished, closing, checks, said }:
   const stated = closing.map(({ text }) => statedNextStep(text)).findLast(Boolean);
   if (stated) return `in the agent's words, ${quote(stated)}`;
   const todo =
-    todos?.items.find(({ status }) => status === "in-progress") ?? todos?.items.find(({ status }) => status === "pending");
+    todos?.items.find(({ status }) => status === "in-progress") ??
+    todos?.items.find(({ status }) => status === "pending");
   if (todo) return `the todo ${quote(todo.text)}`;
   if (unfinished?.request) return `the user's last message has no reply yet: ${quote(unfinished.request)}`;
   const step = plan && (!plan.begun || unfinished) && untouchedStep(plan, changed);
   if (step) return `the first step of the plan that shows no sign of work, ${quote(step)}`;
   const failing = checks.find(({ outcome }) => outcome === "failed");
-  if (failing) return `${code(failing.command, 120)} ${failing.changedAfter ? "failed, and has not been run since the last change" : "still fails"}.`;
+  if (failing)
+    return `${code(failing.command, 120)} ${failing.changedAfter ? "failed, and has not been run since the last change" : "still fails"}.`;
   if (unfinished) return `finish turn ${unfinished.turn}, which stopped among tool calls.`;
   const question = reply && isLatest(reply.turn) && closingQuestion(reply.text);
   if (question) return `the agent is waiting for an answer to ${quote(question)}`;
