@@ -5,11 +5,14 @@ const anyOf = (spaced: string, unspaced: string) =>
 
 /** A user lays down a rule or corrects the agent. */
 export const RULE = anyOf(
-  "never|always|must|do ?n[o'’]?t|not|no|only|instead|rule|correction|actually|wrong|avoid|keep|stop|important|remember|" +
-    "nie|niemals|nicht|kein\\w*|immer|muss|müssen|nur|jamais|pas|toujours|doit|nunca|siempre|debe|não|sempre|deve|mai|non|" +
-    "niet|nooit|не|нельзя|никогда|всегда|только",
-  "不要|不能|不许|不准|别|必须|禁止|ないで|ないこと|必ず|絶対|하지 ?마|반드시|절대",
+  "never|always|must|do ?n[o'’]?t|instead|rule|correction|wrong|avoid|important|remember|constraint|" +
+    "nie|niemals|kein\\w*|immer|muss|müssen|darf|jamais|toujours|doit|nunca|siempre|debe|sempre|deve|mai|nooit|" +
+    "нельзя|никогда|всегда",
+  "不要|不能|不许|不准|必须|禁止|ないで|ないこと|必ず|絶対|하지 ?마|반드시|절대",
 );
+
+/** Often a rule or a correction, but also common in any text. */
+export const RESTRICTION = anyOf("not|no|only|actually|keep|stop|nicht|nur|pas|solo|não|non|niet|не|только", "不|别|只");
 
 /** The agent explains or decides. */
 export const REASON = anyOf(
@@ -38,37 +41,46 @@ export const isFiller = (text: string): boolean => text.length < 40 && FILLER.te
 const FILLER = new RegExp(`^(?:(?:${FILLER_WORDS})(?:[\\s,.!。！、，]+|$))*$`, "i");
 
 const INTERJECTION =
-  /^(?:(?:you['’]re (?:absolutely )?right|good (?:catch|point|question|call|idea)|great (?:question|catch|point)|perfect|great|excellent|good|ok(?:ay)?|done|understood|got it|i see(?: the (?:issue|problem))?(?: now)?)(?:[.!,]| [-–—])(?:\s+|$))+/i;
-const ANNOUNCEMENT =
-  /^(?:(?:now|next|first|then|finally|also|so|but|and|actually|wait),? )*(?:let me|let['’]s|(?:i['’]ll|i will|i(?: also| just)? (?:need|want) to|i should|i['’]m going to)(?: now| also| first| just)? (?:check|look|read|run|start|begin|see|search|find|examine|verify|update|add|fix|create|write|explore|review|investigate|help|make|remove|understand|implement|fetch|get|commit|do)\b)/i;
+  /^(?:(?:you['’]re (?:absolutely )?right|(?:good|great) (?:catch|point|question|call|idea)|perfect|great|excellent|good|ok(?:ay)?|hmm|ah|done|understood|got it|found it|i see(?: the (?:issue|problem))?(?: now)?)(?:[.!,]| [-–—])(?:\s+|$))+/i;
+const STEP =
+  "(?:check|look|read|run|start|begin|see|search|find|examine|verify|update|add|fix|create|write|explore|review|invoke|launch|" +
+  "investigate|help|make|remove|understand|implement|fetch|get|commit|push|do|modify|test|clean|wire|pass|handle|build)";
+const ANNOUNCEMENT = new RegExp(
+  "^(?:(?:now|next|first|then|finally|also|so|but|and|actually|wait),? )*(?:let me|let['’]s|" +
+    `(?:(?:i|we)(?:['’]ll| will|(?: also| just)? (?:need|want) to| should)|i['’]m going to)(?: now| also| first| just)? ${STEP})\\b|` +
+    `^(?:now|next|first|finally|also),? ${STEP}\\b|^(?:now )?i (?:now )?(?:have|understand|see) (?:a |the |all |enough)[\\w ]+[.!]$`,
+  "i",
+);
 const ALL_IS_WELL =
-  /^(?:(?:all|both|everything|the|now|\d+|new|unit|integration|tests?|lint(?:ing|er)?|build|code|and|are|is|still|also|it|they|that|checks?|format(?:ting)?) )*(?:pass(?:es|ed|ing)?|clean|green|compiles?(?: clean(?:ly)?| successfully)?|builds?|succeed(?:s|ed)|works?|looks good|done|fixed|pushed|committed)(?: now| too)?[.!]?$/i;
+  /^(?:(?:all|both|everything|the|now|\d+|new|unit|integration|tests?|lint(?:ing|er)?|build|code|and|are|is|still|also|it|they|that|checks?|format(?:ting)?|including|pass(?:es|ed|ing)?|clean(?:ly)?|green|compiles?|successfully|builds?|succeed(?:s|ed)|works?|looks|good|done|fixed|pushed|committed|too)(?:[ ,.!]+|$))+$/i;
 
-function isNarration(sentence: string, last: boolean): boolean {
-  if (sentence.length > 200 || (sentence.length > 60 && /because|instead|rather than|since/i.test(sentence)))
-    return false;
+function isNarration(whole: string, last: boolean): boolean {
+  const sentence = whole.replace(INTERJECTION, "");
+  if (sentence.length > 200 || /because|instead|rather than|since/i.test(sentence)) return false;
   // In any language, a colon with nothing after it introduces the tool call.
   const introduces = last && /(?:[:：…]|\.\.\.)$/.test(sentence) && !REASON.test(sentence) && sentence.length < 120;
-  return introduces || ANNOUNCEMENT.test(sentence) || ALL_IS_WELL.test(sentence);
+  return !sentence || introduces || ANNOUNCEMENT.test(sentence) || ALL_IS_WELL.test(sentence);
 }
 
-export const sentencesOf = (line: string): string[] => line.split(/(?<=[.!?]) +(?=[^a-z])|(?<=[。！？])/);
+export const sentencesOf = (line: string): string[] => line.split(/(?<=[.!?])(?<!(?:^|[\s*])\d\.) +(?=[^a-z])|(?<=[。！？])/);
 
 /** A remark between tool calls without the sentences that only announce the next call. */
 export function withoutNarration(text: string): string {
-  const lines = text.trim().replace(INTERJECTION, "").split("\n");
-  return lines
-    .map((line, index) => {
-      const last = index === lines.length - 1;
-      if (index > 0 && !last) return line;
-      const sentences = sentencesOf(line);
-      const kept = sentences.filter((sentence, at) => !isNarration(sentence, last && at === sentences.length - 1));
-      return kept.length === sentences.length ? line : kept.join(" ");
-    })
-    .join("\n")
-    .trim()
-    .replace(/[:：]$/, ".");
+  const lines = text.trim().split("\n");
+  const kept = lines.map((line, index) => {
+    const last = index === lines.length - 1;
+    // A line that leads into a list stays with it.
+    if (!last && (index > 0 || line.endsWith(":"))) return line;
+    const sentences = sentencesOf(line);
+    const said = sentences.filter((sentence, at) => !isNarration(sentence, last && at === sentences.length - 1));
+    return said.length === sentences.length ? line : said.join(" ");
+  });
+  const result = kept.join("\n").trim();
+  return /^(?:#+ .*|\*\*[^*]+\*\*)$/.test(result) ? "" : result.replace(/[:：]$/, ".");
 }
+
+/** The agent is thinking aloud, and its conclusion comes later. */
+export const isMusing = (text: string): boolean => /(?:^|[.\n] ?)(?:But |Actually,? )?(?:[Ww]ait|Hmm)\b/.test(text);
 
 /** Holds a number, a name from code or a quotation: something that a reader could not guess. */
 export const isSpecific = (text: string): boolean => /[\d`_"]|[a-z][A-Z]|\w[./]\w|[A-Z]{3}/.test(text);

@@ -185,8 +185,8 @@ export class FactCollector {
         if (outcome === "failed") this.#attempts.checkFailed();
         if (outcome && !result.subagent) this.#last = outcome === "failed" ? "failure" : "success";
       }
-      // When a command fails and runs no check, what failed is most likely the change itself.
-      if ("key" in effect || (result.status === "failed" && programs.length === 0)) continue;
+      // A change that failed was not made. A stash that conflicts has still come back.
+      if ("key" in effect || (result.status === "failed" && effects.length === 1 && effect.does !== "unstash")) continue;
       this.#attempts.commanded(effect, command);
       if (effect.does === "commit") continue;
       if (!("paths" in effect)) this.#changed();

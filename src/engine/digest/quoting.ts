@@ -2,7 +2,7 @@
 import { PORTABLE } from "../transcript/events.ts";
 import { inert, oneLine } from "../wording.ts";
 import { GAP } from "./collect/bounds.ts";
-import { REASON, RULE } from "./cues.ts";
+import { REASON, RULE, sentencesOf } from "./cues.ts";
 
 export const bytes = (text: string): number => Buffer.byteLength(text);
 
@@ -50,6 +50,8 @@ function escapeLine(line: string): string {
 interface Line {
   text: string;
   isCode: boolean;
+  /** A sentence of the same paragraph as the one before it. */
+  continues?: boolean;
 }
 
 function linesOf(text: string): Line[] {
@@ -68,62 +70,72 @@ function linesOf(text: string): Line[] {
   return lines;
 }
 
-/** The start or the end of a line within `room` bytes, cut at a sentence or a word where one is near. */
+/** The start or the end of a line within `room` bytes, cut between words where there are any. */
 function part(text: string, room: number, side: "start" | "end"): string {
   const whole = Buffer.from(text);
-  if (side === "end") {
-    const end = whole
-      .subarray(Math.max(0, whole.length - room))
-      .toString()
-      .replace(/^\ufffd+/, "");
-    return end.replace(/^.{0,120}?(?:[.!?] |。)(?=.{40})|^\S{0,30} /, "");
-  }
-  const start = whole
-    .subarray(0, Math.max(0, room))
-    .toString()
-    .replace(/\ufffd+$/, "");
-  const sentence = Math.max(start.lastIndexOf(". "), start.lastIndexOf("。")) + 1;
-  return sentence > start.length * 0.6 ? start.slice(0, sentence) : start.replace(/ \S{0,30}$/, "");
+  const piece = side === "start" ? whole.subarray(0, room) : whole.subarray(Math.max(0, whole.length - room));
+  return piece.toString().replace(side === "start" ? / \S{0,30}$|\ufffd+$/ : /^\S{0,30} |^\ufffd+/, "");
 }
 
 const sizeOf = (lines: Line[]) => lines.reduce((sum, { text }) => sum + bytes(text) + 3, 0);
 
-function take(lines: Line[], room: number, side: "start" | "end"): { taken: Line[]; whole: number } {
+function take(lines: Line[], room: number, side: "start" | "end"): Line[] {
   const taken: Line[] = [];
   let left = room;
   for (const line of side === "start" ? lines : lines.toReversed()) {
     const size = sizeOf([line]);
-    if (size > left) {
-      const whole = taken.length;
-      if (left > room / 2) taken.push({ ...line, text: part(line.text, left, side) });
-      return { taken: side === "start" ? taken : taken.reverse(), whole };
-    }
-    taken.push(line);
+    if (size <= left) taken.push(line);
+    else if (left > room / 2) taken.push({ ...line, text: part(line.text, left, side), continues: line.continues || (side === "end" && !line.isCode) });
     left -= size;
+    if (left < 0) break;
   }
-  return { taken: side === "start" ? taken : taken.reverse(), whole: taken.length };
+  return side === "start" ? taken : taken.reverse();
 }
 
-/** Keeps the start, the end, and from between them the lines that give a rule or a reason. Code gives way to prose. */
+const CUT = { slack: 1.15, start: 0.5, end: 0.3, paragraph: 240, picks: 3 };
+
+/** Keeps the start, the end, and from between them a few rules and reasons. Code gives way to prose. */
 function shorten(all: Line[], room: number): Line[] {
-  if (sizeOf(all) <= room * 1.15) return all;
+  if (sizeOf(all) <= room * CUT.slack) return all;
   const gap = { text: GAP, isCode: all.every(({ isCode }) => isCode) };
-  const lines = gap.isCode
-    ? all
-    : all.flatMap((line, index) => (!line.isCode ? line : all[index - 1]?.isCode ? [] : gap));
-  if (sizeOf(lines) <= room) return lines;
-  const start = take(lines, room * 0.55, "start");
-  const end = take(lines.slice(start.whole), room * 0.3, "end");
-  let left = room - sizeOf(start.taken) - sizeOf(end.taken);
-  const middle = lines.slice(start.taken.length, lines.length - end.taken.length).flatMap((line) => {
-    const size = sizeOf([line, gap]);
-    if (gap.isCode || size > left || size < 50 || !(REASON.test(line.text) || RULE.test(line.text))) return [];
-    left -= size;
-    return [line, gap];
-  });
-  const [first, last] = [start.taken[0], end.taken[0]];
-  if (lines.length === 1 && first) return [{ ...first, text: `${first.text} ${GAP} ${last?.text ?? ""}` }];
-  return [...start.taken, gap, ...middle, ...end.taken];
+  const prose = all.flatMap((line, index) => (!line.isCode ? line : all[index - 1]?.isCode ? [] : gap));
+  if (!gap.isCode && sizeOf(prose) <= room) return prose;
+  const lines = gap.isCode ? all : prose.flatMap(bySentence);
+
+  const end = take(lines, room * CUT.end, "end");
+  const opening = take(lines, room * CUT.start, "start");
+  let left = room - sizeOf(opening) - sizeOf(end);
+  const picks = new Set<Line>();
+  const between = lines.slice(opening.length, lines.length - end.length);
+  for (const cue of gap.isCode ? [] : [RULE, REASON]) {
+    for (const line of between) {
+      const size = sizeOf([line, gap]);
+      if (picks.size === CUT.picks || size > left || size < 40 || /^[\s|#]/.test(line.text) || picks.has(line)) continue;
+      if (!cue.test(line.text) || line.text.endsWith(":")) continue;
+      picks.add(line);
+      left -= size;
+    }
+  }
+  const start = picks.size > 0 ? opening : take(lines, room - sizeOf(end) - sizeOf([gap]), "start");
+  // A heading or a lead-in is no use without what followed it.
+  while (start.length > 1 && !gap.isCode && /^(?:#+ .*|.*:\**|\[…\])?$/.test(start.at(-1)?.text ?? "")) start.pop();
+  const kept = [...between.filter((line) => picks.has(line)).map((line) => [line]), end];
+  return joined([...start, ...kept.flatMap((run) => [{ ...gap, continues: !gap.isCode }, ...run])]);
+}
+
+function bySentence(line: Line): Line[] {
+  if (line.text.length < CUT.paragraph) return [line];
+  return sentencesOf(line.text).map((text, index) => ({ text, isCode: false, continues: index > 0 }));
+}
+
+function joined(lines: Line[]): Line[] {
+  const result: Line[] = [];
+  for (const line of lines) {
+    const last = result.at(-1);
+    if (line.continues && last?.text && !last.text.startsWith("|")) last.text += ` ${line.text}`;
+    else result.push({ ...line });
+  }
+  return result;
 }
 
 /** Lines that are safe inside a block quote, in about `room` bytes. */
@@ -139,6 +151,6 @@ export function quoted(text: string, room = Number.POSITIVE_INFINITY): string[] 
       run = [];
     }
   }
-  const joined = result.join("\n").replace(/^\n+/, "").trimEnd();
-  return joined ? joined.replace(/\n{3,}/g, "\n\n").split("\n") : [];
+  const whole = result.join("\n").replace(/^\n+/, "").trimEnd();
+  return whole ? whole.replace(/\n{3,}/g, "\n\n").split("\n") : [];
 }

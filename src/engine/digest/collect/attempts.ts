@@ -4,7 +4,7 @@ import { bounded, pushLatest, thin } from "./bounds.ts";
 import { difference, type Passage, replaces, reverses } from "./edits.ts";
 import type { Files } from "./files.ts";
 import type { Effect } from "./shell.ts";
-import type { Judgement, Statement } from "./statements.ts";
+import { isSummary, type Judgement, type Statement } from "./statements.ts";
 
 export type Undoing =
   { by: "command"; command: string } | { by: "edit" | "rewrite" | "replacement" | "removal" | "rejection" };
@@ -224,14 +224,15 @@ function changeShown({ before = "", after = "" }: Passage): Attempt["change"] {
 /** What was said between the change and its undoing; and just after, if that explains rather than moves on. */
 function reasonsFor({ before, after }: Undone, judgement: Judgement): Statement[] {
   const speaks = (statement: Statement) => judgement.substance(statement) !== "";
-  const spoken = before.filter(speaks);
+  // A long reply to the user sums up a turn. It is not about this change.
+  const spoken = before.filter((each) => speaks(each) && !isSummary(each));
   const verdict = spoken.findLast(({ follows }) => follows === "failure");
   const reasons = spoken.filter((each) => each === verdict || each === spoken.at(-1));
-  const next = after.find(speaks);
+  const next = after.find((each) => speaks(each) && (!isSummary(each) || RETREAT.test(each.text)));
   if (!next) return reasons;
   const thin = reasons.reduce((sum, each) => sum + Buffer.byteLength(judgement.substance(each)), 0) < ENOUGH_REASON;
   const explains = RETREAT.test(next.text) || (thin && REASON.test(next.text));
-  const movesOn = next.precedes === "change" || next !== after[0] || next.text.length > 600;
+  const movesOn = next.precedes === "change" || next !== after[0];
   return reasons.length === 0 || (!movesOn && (thin || explains)) ? [...reasons, next] : reasons;
 }
 

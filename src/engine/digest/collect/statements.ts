@@ -1,5 +1,5 @@
 // The agent's prose is too long to carry whole. This judges each piece by where it stands and how it differs from the rest.
-import { gist, isSpecific, REASON, withoutNarration } from "../cues.ts";
+import { gist, isMusing, isSpecific, REASON, withoutNarration } from "../cues.ts";
 import type { Entry } from "../facts.ts";
 import { bounded, heaviest, thin } from "./bounds.ts";
 
@@ -20,14 +20,16 @@ export interface Statement {
   bySubagent?: boolean;
 }
 
-const KEPT = { statements: 400, latest: 20, shapes: 1000, text: 8000 };
+const KEPT = { statements: 400, latest: 20, remarks: 16, shapes: 1000, text: 8000 };
 /** In bytes, which weigh a Chinese sentence more fairly than characters do. */
-const BYTES = { remark: 24, plainRemark: 40, reply: 240, routine: 320 };
+const BYTES = { remark: 24, plainRemark: 40, reply: 240, routine: 320, summary: 600 };
 const SHAPE_LENGTH = 12;
 const REPEATS = 3;
 
 const bytes = (text: string) => Buffer.byteLength(text);
 const isReply = ({ precedes, bySubagent }: Statement) => !bySubagent && (precedes === undefined || precedes === "user");
+
+export const isSummary = (statement: Statement): boolean => isReply(statement) && statement.text.length > BYTES.summary;
 
 export class Statements {
   #all: Statement[] = [];
@@ -124,23 +126,31 @@ export class Judgement {
       : said.slice(last).filter((_, index, all) => index === 0 || index >= all.length - 2);
   }
 
-  /** Every statement with substance that is not shown elsewhere. Of two that say the same, the later. */
+  /** The replies that are not shown elsewhere, and the best remarks between tool calls. Of two alike, the later. */
   findings(shown: Set<Statement>): Entry[] {
-    const distinct = new Map<string, Entry>();
+    const distinct = new Map<string, { statement: Statement; entry: Entry }>();
     for (const statement of this.#all) {
       const text = shown.has(statement) ? "" : this.substance(statement);
       if (!text) continue;
-      const weight = placeWeight({ ...statement, text }) + wordingWeight(text) + statement.number / this.#count;
-      distinct.delete(gist(text));
-      distinct.set(gist(text), {
-        turn: statement.turn,
-        text,
-        weight,
-        remark: statement.bySubagent ? "from a subagent" : undefined,
-      });
+      const announces = text.length < statement.text.trim().length ? 0.5 : 0;
+      const weight = placeWeight({ ...statement, text }) + wordingWeight(text) - announces + statement.number / this.#count;
+      const remark = statement.bySubagent ? "from a subagent" : undefined;
+      const key = gist(text);
+      distinct.delete(key);
+      distinct.set(key, { statement, entry: { turn: statement.turn, text, weight, remark } });
     }
-    return [...distinct.values()];
+    const all = [...distinct.values()];
+    const remarks = all.filter(({ statement }) => !isReply(statement));
+    // A remark in the midst of the work that led to a reply is mostly told again there.
+    const summed = new Set(this.#all.filter(isSummary).map(({ turn }) => turn));
+    const worth = ({ entry }: (typeof all)[number]) => entry.weight - (summed.has(entry.turn) ? 1 : 0);
+    const best = new Set(heaviest(remarks, KEPT.remarks, worth));
+    const crowded = remarks.length > KEPT.remarks;
+    return all
+      .filter((each) => isReply(each.statement) || (best.has(each) && !(summed.has(each.entry.turn) && worth(each) < 1.5)) || (crowded && worth(each) >= 4))
+      .map(({ entry }) => entry);
   }
 }
 
-export const wordingWeight = (text: string): number => (REASON.test(text) ? 1.5 : 0) + (isSpecific(text) ? 0.5 : 0);
+export const wordingWeight = (text: string): number =>
+  (REASON.test(text) ? 1.5 : 0) + (isSpecific(text) ? 0.5 : 0) - (isMusing(text) ? 3 : 0);

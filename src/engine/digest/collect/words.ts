@@ -1,4 +1,4 @@
-import { gist, isFiller, isSpecific, RULE } from "../cues.ts";
+import { gist, isFiller, isSpecific, RESTRICTION, RULE } from "../cues.ts";
 import type { Entry } from "../facts.ts";
 import { bounded, thin } from "./bounds.ts";
 
@@ -10,7 +10,7 @@ const REPEATS = 3;
 export function wordsWeight({ text, remark }: Pick<Entry, "text" | "remark">): number {
   const start = text.slice(0, 500);
   const length = Math.min(1, Buffer.byteLength(start) / 80);
-  return (remark ? 2 : 0) + (RULE.test(start) ? 2 : 0) + (isSpecific(start) ? 0.5 : 0) + length;
+  return (remark ? 2 : 0) + (RULE.test(start) ? 2 : RESTRICTION.test(start) ? 1 : 0) + (isSpecific(start) ? 0.5 : 0) + length;
 }
 
 /** What the user said, each thing once. */

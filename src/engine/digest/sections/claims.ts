@@ -82,9 +82,9 @@ export const saidClaims = (weight: number): Claim[] => [
 ];
 
 export const findingClaims = (weight: number): Claim[] => [
-  [36 + 5 * weight, 420],
-  [14 + 4 * weight, 1100],
-  [2 * weight, 2600],
+  [36 + 5 * weight, 480],
+  [14 + 4 * weight, 1000],
+  ...(weight >= 4.5 ? [[2 * weight, 2200] as const] : []),
 ];
 
 /** Keeps one long section from starving those that are less urgent. */

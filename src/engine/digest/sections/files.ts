@@ -5,7 +5,7 @@ import type { Facts } from "../facts.ts";
 import { code, inline } from "../quoting.ts";
 import { CLAIMS } from "./claims.ts";
 
-const SHOWN = { changes: 300, commits: 30, edited: 20, first: 6, artifacts: 20 };
+const SHOWN = { changes: 300, commits: 30, edited: 20, first: 5, artifacts: 20 };
 const OFTEN = 3;
 
 export function somePaths(paths: string[], most: number): string {
@@ -15,7 +15,7 @@ export function somePaths(paths: string[], most: number): string {
 
 export function fileBlocks(facts: Facts, git: GitState | undefined, artifacts: string[], travels: boolean): Claimant[] {
   const blocks: Claimant[] = [];
-  const edited = facts.files.filter(({ edits }) => edits > 0).map(({ path }) => path);
+  const edited = facts.files.filter(({ edits }) => edits > 0).sort((a, b) => b.edits - a.edits).map(({ path }) => path);
   if (git) blocks.push(...changeBlocks(git, edited, travels));
   else if (edited.length > 0) {
     const lead = `**Edited**, going by the session's tool calls, since git was not there to ask: ${somePaths(edited, SHOWN.edited)}.`;
@@ -28,8 +28,8 @@ export function fileBlocks(facts: Facts, git: GitState | undefined, artifacts: s
     const lead = `**${count(git.commits.length, "commit")}**${git.base ? ` after ${code(git.base.slice(0, 7))}` : ""}`;
     blocks.push({ lead, text: commits.join("\n"), claims: CLAIMS.minor });
   }
-  const first = readFirst(facts);
-  if (first.length > 0 && (git || first.some((path) => !edited.includes(path)) || edited.length > SHOWN.first)) {
+  const first = readFirst(facts).filter((path) => git || !edited.includes(path));
+  if (first.length > 0) {
     blocks.push({ lead: `**Read first:** ${somePaths(first, SHOWN.first)}.`, claims: CLAIMS.file });
   }
   if (artifacts.length > 0)
