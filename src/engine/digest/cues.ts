@@ -12,7 +12,10 @@ export const RULE = anyOf(
 );
 
 /** Often a rule or a correction, but also common in any text. */
-export const RESTRICTION = anyOf("not|no|only|actually|keep|stop|nicht|nur|pas|solo|não|non|niet|не|только", "不|别|只");
+export const RESTRICTION = anyOf(
+  "not|no|only|actually|keep|stop|nicht|nur|pas|solo|não|non|niet|не|только",
+  "不|别|只",
+);
 
 /** The agent explains or decides. */
 export const REASON = anyOf(
@@ -40,6 +43,10 @@ const FILLER_WORDS =
 export const isFiller = (text: string): boolean => text.length < 40 && FILLER.test(text);
 const FILLER = new RegExp(`^(?:(?:${FILLER_WORDS})(?:[\\s,.!。！、，]+|$))*$`, "i");
 
+/** A request for this very hand-off or checkpoint, which is not work left for the successor. */
+export const isFarewell = (text: string): boolean =>
+  text.length < 300 && /\bhand(?:ing)?[- ]?(?:\w+ ){0,2}(?:off|over)\b|overtoyou|takes? over|^\/\S*checkpoint/i.test(text);
+
 const INTERJECTION =
   /^(?:(?:you['’]re (?:absolutely )?right|(?:good|great) (?:catch|point|question|call|idea)|perfect|great|excellent|good|ok(?:ay)?|hmm|ah|done|understood|got it|found it|i see(?: the (?:issue|problem))?(?: now)?)(?:[.!,]| [-–—])(?:\s+|$))+/i;
 const STEP =
@@ -56,13 +63,15 @@ const ALL_IS_WELL =
 
 function isNarration(whole: string, last: boolean): boolean {
   const sentence = whole.replace(INTERJECTION, "");
-  if (sentence.length > 200 || /because|instead|rather than|since/i.test(sentence)) return false;
+  const onlyLooks = /^(?:now )?let me (?:\w+ )?(?:check|look|verify|see|read|run)\b/i.test(sentence);
+  if (sentence.length > 200 || (!onlyLooks && /because|instead|rather than|since/i.test(sentence))) return false;
   // In any language, a colon with nothing after it introduces the tool call.
   const introduces = last && /(?:[:：…]|\.\.\.)$/.test(sentence) && !REASON.test(sentence) && sentence.length < 120;
   return !sentence || introduces || ANNOUNCEMENT.test(sentence) || ALL_IS_WELL.test(sentence);
 }
 
-export const sentencesOf = (line: string): string[] => line.split(/(?<=[.!?])(?<!(?:^|[\s*])\d\.) +(?=[^a-z])|(?<=[。！？])/);
+export const sentencesOf = (line: string): string[] =>
+  line.split(/(?<=[.!?])(?<!(?:^|[\s*])\d\.) +(?=[^a-z])|(?<=[。！？])/);
 
 /** A remark between tool calls without the sentences that only announce the next call. */
 export function withoutNarration(text: string): string {
@@ -70,13 +79,21 @@ export function withoutNarration(text: string): string {
   const kept = lines.map((line, index) => {
     const last = index === lines.length - 1;
     // A line that leads into a list stays with it.
-    if (!last && (index > 0 || line.endsWith(":"))) return line;
+    if (!last && (index > 0 || line.endsWith(":") || /^\s*(?:\d\.|-) /.test(lines[1] ?? ""))) return line;
     const sentences = sentencesOf(line);
     const said = sentences.filter((sentence, at) => !isNarration(sentence, last && at === sentences.length - 1));
     return said.length === sentences.length ? line : said.join(" ");
   });
   const result = kept.join("\n").trim();
   return /^(?:#+ .*|\*\*[^*]+\*\*)$/.test(result) ? "" : result.replace(/[:：]$/, ".");
+}
+
+/** A reply without its opening pleasantries, which would use up the little of it that can be shown. */
+export function withoutPreamble(reply: string): string {
+  const [first = "", ...rest] = reply.trim().split("\n");
+  const sentences = sentencesOf(first);
+  const start = sentences.findIndex((each) => !isNarration(each, false) && !/^Here['’]s .{0,60}:$/.test(each));
+  return [start < 0 ? "" : sentences.slice(start).join(" "), ...rest].join("\n").trim();
 }
 
 /** The agent is thinking aloud, and its conclusion comes later. */

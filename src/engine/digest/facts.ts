@@ -1,6 +1,7 @@
 // From events to the facts that a successor needs, in one pass and in bounded memory.
 import type { Event, EventOf, Todo } from "../transcript/events.ts";
-import { type Attempt, Attempts } from "./collect/attempts.ts";
+import { type Attempt, explained } from "./collect/reasons.ts";
+import { Attempts } from "./collect/attempts.ts";
 import { bounded, copied, thin } from "./collect/bounds.ts";
 import { type Check, Checks, type Outcome } from "./collect/checks.ts";
 import { Files, type FileUse, inProject } from "./collect/files.ts";
@@ -9,7 +10,7 @@ import { effectsOf } from "./collect/shell.ts";
 import { type Plan, type Question, Standing } from "./collect/standing.ts";
 import { type Neighbour, type Statement, Statements } from "./collect/statements.ts";
 import { Words } from "./collect/words.ts";
-import { closingQuestion, gist, isFiller } from "./cues.ts";
+import { closingQuestion, gist, isFarewell, isFiller } from "./cues.ts";
 
 /** Something that somebody said. */
 export interface Entry {
@@ -105,7 +106,7 @@ export class FactCollector {
       this.#words.prompt({ turn, text, author, remark, asked });
       questions.length = 0;
       this.#workedThisTurn = false;
-      this.#request = isFiller(text) || author ? undefined : bounded(text, KEPT.request);
+      this.#request = isFiller(text) || isFarewell(text) || author ? undefined : bounded(text, KEPT.request);
     }
     if (via !== "mid-turn") this.#attempts.prompted();
     this.#interrupted = false;
@@ -114,7 +115,8 @@ export class FactCollector {
 
   #remarkOn(via: EventOf<"user">["via"], text: string, asked: string | undefined): string | undefined {
     if (via === "rejection") return `rejecting ${this.#rejected}`;
-    if (via === "answer" || asked) return "answering";
+    if (via === "answer") return "answering";
+    if (asked) return "replying";
     if (isFiller(text)) return undefined;
     return via === "mid-turn" ? "while the agent worked" : this.#interrupted ? "interrupting" : undefined;
   }
@@ -186,7 +188,8 @@ export class FactCollector {
         if (outcome && !result.subagent) this.#last = outcome === "failed" ? "failure" : "success";
       }
       // A change that failed was not made. A stash that conflicts has still come back.
-      if ("key" in effect || (result.status === "failed" && effects.length === 1 && effect.does !== "unstash")) continue;
+      if ("key" in effect || (result.status === "failed" && effects.length === 1 && effect.does !== "unstash"))
+        continue;
       this.#attempts.commanded(effect, command);
       if (effect.does === "commit") continue;
       if (!("paths" in effect)) this.#changed();
@@ -210,7 +213,7 @@ export class FactCollector {
   finish(): Facts {
     const judgement = this.#statements.judge();
     const shown = new Set<Statement>();
-    const attempts = this.#attempts.finish(judgement, shown);
+    const attempts = explained(this.#attempts.undone(), judgement, shown);
     const closing = judgement.closing();
     for (const statement of closing) shown.add(statement);
     const findings = judgement.findings(shown);

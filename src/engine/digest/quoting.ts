@@ -85,14 +85,19 @@ function take(lines: Line[], room: number, side: "start" | "end"): Line[] {
   for (const line of side === "start" ? lines : lines.toReversed()) {
     const size = sizeOf([line]);
     if (size <= left) taken.push(line);
-    else if (left > room / 2) taken.push({ ...line, text: part(line.text, left, side), continues: line.continues || (side === "end" && !line.isCode) });
+    else if (left > room / 2 && (side === "start" || taken.length === 0))
+      taken.push({
+        ...line,
+        text: part(line.text, left, side),
+        continues: line.continues || (side === "end" && !line.isCode),
+      });
     left -= size;
     if (left < 0) break;
   }
   return side === "start" ? taken : taken.reverse();
 }
 
-const CUT = { slack: 1.15, start: 0.5, end: 0.3, paragraph: 240, picks: 3 };
+const CUT = { slack: 1.15, start: 0.5, end: 0.3, paragraph: 120, picks: 3 };
 
 /** Keeps the start, the end, and from between them a few rules and reasons. Code gives way to prose. */
 function shorten(all: Line[], room: number): Line[] {
@@ -110,7 +115,8 @@ function shorten(all: Line[], room: number): Line[] {
   for (const cue of gap.isCode ? [] : [RULE, REASON]) {
     for (const line of between) {
       const size = sizeOf([line, gap]);
-      if (picks.size === CUT.picks || size > left || size < 40 || /^[\s|#]/.test(line.text) || picks.has(line)) continue;
+      if (picks.size === CUT.picks || size > left || size < 40 || /^[\s|#]/.test(line.text) || picks.has(line))
+        continue;
       if (!cue.test(line.text) || line.text.endsWith(":")) continue;
       picks.add(line);
       left -= size;
@@ -132,6 +138,7 @@ function joined(lines: Line[]): Line[] {
   const result: Line[] = [];
   for (const line of lines) {
     const last = result.at(-1);
+    if (line.text === GAP && result.findLast(({ text }) => text)?.text.endsWith(GAP)) continue;
     if (line.continues && last?.text && !last.text.startsWith("|")) last.text += ` ${line.text}`;
     else result.push({ ...line });
   }

@@ -1,26 +1,14 @@
 // Changes that were made and then undone, with what the agent said around them.
-import { REASON, RETREAT } from "../cues.ts";
 import { bounded, pushLatest, thin } from "./bounds.ts";
-import { difference, type Passage, replaces, reverses } from "./edits.ts";
+import { isWhole, type Passage, replaces, reverses } from "./edits.ts";
 import type { Files } from "./files.ts";
 import type { Effect } from "./shell.ts";
-import { isSummary, type Judgement, type Statement } from "./statements.ts";
+import type { Statement } from "./statements.ts";
 
 export type Undoing =
-  { by: "command"; command: string } | { by: "edit" | "rewrite" | "replacement" | "removal" | "rejection" };
+  { by: "command"; command: string } | { by: "edit" | "stash" | "rewrite" | "replacement" | "removal" | "rejection" };
 
-export interface Attempt {
-  turn: number;
-  paths: string[];
-  /** What the agent said as it began. */
-  intent?: string | undefined;
-  change?: { removed: string; added: string } | undefined;
-  undoing: Undoing;
-  reason?: string | undefined;
-  checkFailed: boolean;
-}
-
-interface Edit extends Passage {
+export interface Edit extends Passage {
   path: string;
   turn: number;
   intent: Statement | undefined;
@@ -30,7 +18,7 @@ interface Edit extends Passage {
   failures: number;
 }
 
-interface Undone {
+export interface Undone {
   edits: Edit[];
   undoing: Undoing;
   checkFailed: boolean;
@@ -38,8 +26,7 @@ interface Undone {
   after: Statement[];
 }
 
-const KEPT = { files: 100, editsOfFile: 8, editsOfAttempt: 24, attempts: 60, recent: 12, passage: 3000, command: 200 };
-const ENOUGH_REASON = 60;
+const KEPT = { files: 100, editsOfFile: 8, editsOfAttempt: 24, attempts: 60, recent: 4, stashes: 12, passage: 3000, command: 200 };
 
 export class Attempts {
   readonly #files: Files;
@@ -104,7 +91,7 @@ export class Attempts {
     else if (effect.does === "discard") this.#undo(all(), undoing);
     else if (effect.does === "clean") this.#undo(all().filter(isWhole), undoing);
     else if (effect.does === "uncommit") this.#undo(this.#committed.splice(0), undoing);
-    else if (effect.does === "stash") pushLatest(this.#stashes, this.#undo(all(), undoing, false), KEPT.recent);
+    else if (effect.does === "stash") pushLatest(this.#stashes, this.#undo(all(), { by: "stash" }), KEPT.stashes);
     else if (effect.does === "unstash") this.#redo(this.#stashes.pop());
     else if (effect.does === "commit") {
       this.#committed = all();
@@ -148,7 +135,7 @@ export class Attempts {
     return [...this.#standing].flatMap(([path, edits]) => (names.some((name) => covers(name, path)) ? edits : []));
   }
 
-  #undo(edits: Edit[], undoing: Undoing, merge = true): Undone | undefined {
+  #undo(edits: Edit[], undoing: Undoing): Undone | undefined {
     if (edits.length === 0) return undefined;
     for (const edit of edits) {
       const use = this.#files.use(edit.path);
@@ -157,8 +144,8 @@ export class Attempts {
     }
     // Several steps with no word between them undo one attempt.
     const last = this.#fresh.at(-1);
-    if (!merge || !last || last.after.length > 0 || last.undoing.by === "rejection")
-      return this.#record(edits, undoing);
+    const apart = [undoing.by, last?.undoing.by].some((by) => by === "stash" || by === "rejection");
+    if (!last || last.after.length > 0 || apart) return this.#record(edits, undoing);
     last.edits = [...last.edits, ...edits].slice(-KEPT.editsOfAttempt);
     return last;
   }
@@ -187,59 +174,7 @@ export class Attempts {
     return undone;
   }
 
-  /** Adds to `shown` each statement that an attempt quotes whole. */
-  finish(judgement: Judgement, shown: Set<Statement>): Attempt[] {
-    return this.#undone.flatMap((undone) => {
-      const { edits, undoing, checkFailed } = undone;
-      const [first] = edits;
-      const reasons = undoing.by === "rejection" ? [] : reasonsFor(undone, judgement);
-      const reason = reasons.map((each) => judgement.substance(each)).join("\n\n");
-      if (!first || !wasGivenUp(undone, reason)) return [];
-      const intent =
-        first.intent && !judgement.isRoutine(first.intent) && first.intent.text.length <= 300
-          ? first.intent
-          : undefined;
-      const repeatsReason = intent && shown.has(intent);
-      for (const statement of intent ? [intent, ...reasons] : reasons) shown.add(statement);
-      return {
-        turn: first.turn,
-        paths: [...new Set(edits.map(({ path }) => path))],
-        intent: repeatsReason ? undefined : intent?.text,
-        change: isWhole(first) ? undefined : changeShown(first),
-        undoing,
-        reason: reason || undefined,
-        checkFailed,
-      };
-    });
+  undone(): Undone[] {
+    return this.#undone;
   }
-}
-
-const isWhole = ({ before }: Passage) => before === undefined;
-
-function changeShown({ before = "", after = "" }: Passage): Attempt["change"] {
-  const short = before.length + after.length < 120 && !`${before}${after}`.includes("\n");
-  return short ? { removed: before, added: after } : difference({ before, after });
-}
-
-/** What was said between the change and its undoing; and just after, if that explains rather than moves on. */
-function reasonsFor({ before, after }: Undone, judgement: Judgement): Statement[] {
-  const speaks = (statement: Statement) => judgement.substance(statement) !== "";
-  // A long reply to the user sums up a turn. It is not about this change.
-  const spoken = before.filter((each) => speaks(each) && !isSummary(each));
-  const verdict = spoken.findLast(({ follows }) => follows === "failure");
-  const reasons = spoken.filter((each) => each === verdict || each === spoken.at(-1));
-  const next = after.find((each) => speaks(each) && (!isSummary(each) || RETREAT.test(each.text)));
-  if (!next) return reasons;
-  const thin = reasons.reduce((sum, each) => sum + Buffer.byteLength(judgement.substance(each)), 0) < ENOUGH_REASON;
-  const explains = RETREAT.test(next.text) || (thin && REASON.test(next.text));
-  const movesOn = next.precedes === "change" || next !== after[0];
-  return reasons.length === 0 || (!movesOn && (thin || explains)) ? [...reasons, next] : reasons;
-}
-
-/** Tidying a scratch file away, or mending a line after a failed check, is not giving an approach up. */
-function wasGivenUp({ undoing, checkFailed, before }: Undone, reason: string): boolean {
-  const retreats = RETREAT.test(reason) || RETREAT.test(before.at(-1)?.text ?? "");
-  if (undoing.by === "replacement") return retreats;
-  if (undoing.by === "removal") return retreats || (checkFailed && reason !== "");
-  return undoing.by !== "rewrite" || reason !== "";
 }

@@ -59,7 +59,7 @@ export class Checks {
     thin(this.#seen, KEPT.commands);
     this.#seen.set(key, { changes: this.#changes, isCheck });
     // A script that fails on changed code is news even the first time.
-    return isCheck || (status === "failed" && this.#changes > 0 && /^\S*\/|^\S+ \S+\.\w{1,3}\b/.test(key));
+    return isCheck || (status === "failed" && this.#changes > 0 && /^[\w.]\S*\/|^\S+ \S+\.\w{1,3}\b/.test(key));
   }
 
   /** The last check, then those before it that no later one has superseded. */

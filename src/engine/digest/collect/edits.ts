@@ -6,10 +6,12 @@ export interface Passage {
   after?: string | undefined;
 }
 
+export const isWhole = ({ before }: Passage): boolean => before === undefined;
+
 const isWordCharacter = (character = "") => /\w/.test(character);
 
 /** What an edit took out and put in, in whole words, without the context that it left alone. */
-export function difference({ before = "", after = "" }: Passage): { removed: string; added: string } {
+function difference({ before = "", after = "" }: Passage): { removed: string; added: string } {
   const most = Math.min(before.length, after.length);
   let start = 0;
   while (start < most && before.charCodeAt(start) === after.charCodeAt(start)) start++;
@@ -46,4 +48,14 @@ export function replaces(later: Passage, earlier: Passage): boolean {
   if (later.after === undefined || !earlier.after) return false;
   const { added } = difference(earlier);
   return added !== "" && !later.after.includes(added) && (later.before?.includes(added) ?? true);
+}
+
+/** The first line that an edit took out and the first that it put in. */
+export function firstLines({ before = "", after = "" }: Passage): { removed: string; added: string } {
+  const [old = [], now = []] = [before, after].map((text) => text.split("\n").map((line) => line.trim()));
+  const firstOnlyIn = (lines: string[], others: string[]) => {
+    const own = lines.filter((line) => /\w/.test(line) && !others.includes(line));
+    return own.find((line) => !/^(?:\/\/|#|\/?\*)/.test(line)) ?? own[0] ?? "";
+  };
+  return { removed: firstOnlyIn(old, now), added: firstOnlyIn(now, old) };
 }

@@ -1,4 +1,6 @@
 // What a shell command does to the work, judged from its words alone.
+import { posix } from "node:path";
+import { PORTABLE } from "../../transcript/events.ts";
 import { inProject } from "./files.ts";
 
 export type Effect =
@@ -26,34 +28,49 @@ const BACKUP = /\.(?:bak|orig|old|backup|save)$|~$/;
 
 const ONLY_LOOKS = /^(?:grep|rg|ls|cat|find|head|tail|wc|git (?:diff|log|status|show)) [^;&>\n]*$/;
 const HEREDOC = /<<-? ?(["']?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\s*\2\b|$)/g;
-const TOKEN = /\d?>&\d|&?>>?|&&|\|\||[;|&\n()]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;|&()>"'\\])+/gs;
+const LONGEST = 8000;
+const SEPARATOR = /^(?:&&|\|\||[;|&\n()])$/;
+const TOKEN = /\d?>&\d|[\d&]?>>?|&&|\|\||[;|&\n()]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;|&()>"'\\])+/gs;
 
 export function effectsOf(command: string): Effect[] {
   if (ONLY_LOOKS.test(command)) return [];
   const effects: Effect[] = [];
-  let words: string[] = [];
-  let redirected = false;
-  const script = command.slice(0, 8000).replace(HEREDOC, "$3").replaceAll("\\\n", " ");
-  for (const token of [...(script.match(TOKEN) ?? []), ";"]) {
-    if (/^(?:&&|\|\||[;|&\n()])$/.test(token)) {
-      effects.push(...effectsOfWords(words));
-      words = [];
-    } else if (token.endsWith(">")) {
-      if (/^\d$/.test(words.at(-1) ?? "")) words.pop();
-      redirected = true;
-    } else if (redirected) {
-      redirected = false;
-      const restores = words[0] === "git" && words[1] === "show";
-      if (!/\.(?:log|out)$/.test(token))
-        effects.push({ does: restores ? "restore" : "write", paths: paths([unquoted(token)]) });
-    } else if (!/^\d?>&/.test(token)) words.push(unquoted(token));
+  let folder: string | undefined = ".";
+  for (const { words, targets } of simpleCommands(command)) {
+    if (words[0] === "cd") folder = inProject(words[1] ?? "~");
+    const written = paths(targets).filter((path) => !/\.(?:log|out)$/.test(path));
+    const writing: Effect = { does: words[0] === "git" && words[1] === "show" ? "restore" : "write", paths: written };
+    for (const effect of [...effectsOfWords(words), writing]) {
+      const base = folder;
+      if ("key" in effect) effects.push(effect);
+      else if (base === undefined || base.startsWith("..")) continue;
+      else if (!("paths" in effect)) effects.push(effect);
+      else if (effect.paths.length > 0) effects.push({ ...effect, paths: effect.paths.map((path) => posix.join(base, path)) });
+    }
   }
-  return effects.filter((effect) => !("paths" in effect) || effect.paths.length > 0);
+  return effects;
+}
+
+/** Each program's words, and the files that its output is sent to. */
+function simpleCommands(command: string): { words: string[]; targets: string[] }[] {
+  const script = command.slice(0, LONGEST).replace(HEREDOC, "$3").replaceAll("\\\n", " ").replaceAll(PORTABLE.project, ".");
+  let current = { words: [] as string[], targets: [] as string[] };
+  const commands = [current];
+  let previous = "";
+  for (const token of script.match(TOKEN) ?? []) {
+    if (SEPARATOR.test(token)) {
+      current = { words: [], targets: [] };
+      commands.push(current);
+    } else if (previous.endsWith(">")) current.targets.push(unquoted(token));
+    else if (!/^[\d&]?>/.test(token)) current.words.push(unquoted(token));
+    previous = token;
+  }
+  return commands;
 }
 
 const unquoted = (word: string) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
 const operands = (words: string[]) => words.filter((word) => word && !word.startsWith("-"));
-const paths = (words: string[]) => operands(words).flatMap((word) => inProject(word) ?? []);
+const paths = (words: string[]) => operands(words).flatMap((word) => (word.includes("$") ? [] : (inProject(word) ?? [])));
 
 function effectsOfWords(all: string[]): Effect[] {
   const start = all.findIndex((word) => !WRAPPERS.has(word) && !/^(?:\w+=|-|\d+[smh]?$)/.test(word));
@@ -63,7 +80,8 @@ function effectsOfWords(all: string[]): Effect[] {
   if (LOOKING.has(name) || /^[#$]/.test(program)) return [];
   switch (name) {
     case "git":
-      return gitEffects(args[0] === "-C" ? args.slice(2) : args);
+      if (args[0] !== "-C") return gitEffects(args);
+      return inProject(args[1] ?? "") ? gitEffects(args.slice(2)) : [];
     case "hg":
     case "svn":
     case "jj":
@@ -84,7 +102,7 @@ function effectsOfWords(all: string[]): Effect[] {
       return args.some((word) => /^-\w{0,3}i|^--in-place/.test(word)) ? [inPlace(operands(args))] : [];
   }
   if (/^(?:ba|z)?sh$/.test(name) && /^-l?c$/.test(args[0] ?? "")) return effectsOf(args[1] ?? "");
-  return [running([program, ...args])];
+  return running([program, ...args]);
 }
 
 function inPlace([script = "", ...files]: string[]): Effect {
@@ -93,15 +111,15 @@ function inPlace([script = "", ...files]: string[]): Effect {
   return { does: "substitute", paths: paths(files), before, after };
 }
 
-function running(words: string[]): Effect {
+function running(words: string[]): Effect[] {
   const key = words.join(" ");
   const named = operands(words).filter((word) => !/\s/.test(word));
-  const head = named.slice(0, 4).join(" ");
+  // A program from outside the project, such as /tmp/app-test, is being tried out.
+  const head = /^\/(?:tmp|var|private)\//.test(key) ? "" : named.slice(0, 4).join(" ");
   const family = named.filter((word, index) => index === 0 || (index < 3 && /^[a-z:-]+$/.test(word))).join(" ");
-  if (SETS_UP.test(key)) return { does: "write", paths: [] };
-  if (FORMATS.test(key) && !/check|lint/.test(key)) return { does: "write", paths: [] };
+  if (SETS_UP.test(key) || (FORMATS.test(key) && !/check|lint/.test(key))) return [];
   const builds = /\b(?:build|vet|lint)\b/.test(family) && !TESTS.test(family);
-  return { does: TESTS.test(head) && !builds ? "test" : CHECKS.test(head) ? "check" : "run", key, family };
+  return [{ does: TESTS.test(head) && !builds ? "test" : CHECKS.test(head) ? "check" : "run", key, family }];
 }
 
 function restoring(args: string[]): Effect {

@@ -1,5 +1,5 @@
 // The agent's prose is too long to carry whole. This judges each piece by where it stands and how it differs from the rest.
-import { gist, isMusing, isSpecific, REASON, withoutNarration } from "../cues.ts";
+import { gist, isMusing, isSpecific, REASON, withoutNarration, withoutPreamble } from "../cues.ts";
 import type { Entry } from "../facts.ts";
 import { bounded, heaviest, thin } from "./bounds.ts";
 
@@ -107,7 +107,7 @@ export class Judgement {
     let text = this.#substance.get(statement);
     if (text === undefined) {
       const whole = statement.bySubagent || (isReply(statement) && statement.text.length > BYTES.reply);
-      text = whole ? statement.text.trim() : this.isRoutine(statement) ? "" : withoutNarration(statement.text);
+      text = whole ? withoutPreamble(statement.text) : this.isRoutine(statement) ? "" : withoutNarration(statement.text);
       const telling = isSpecific(text) || REASON.test(text) || statement.follows === "failure";
       if (bytes(text) < (telling ? BYTES.remark : BYTES.plainRemark)) text = "";
       this.#substance.set(statement, text);
@@ -133,7 +133,8 @@ export class Judgement {
       const text = shown.has(statement) ? "" : this.substance(statement);
       if (!text) continue;
       const announces = text.length < statement.text.trim().length ? 0.5 : 0;
-      const weight = placeWeight({ ...statement, text }) + wordingWeight(text) - announces + statement.number / this.#count;
+      const weight =
+        placeWeight({ ...statement, text }) + wordingWeight(text) - announces + statement.number / this.#count;
       const remark = statement.bySubagent ? "from a subagent" : undefined;
       const key = gist(text);
       distinct.delete(key);
@@ -147,7 +148,12 @@ export class Judgement {
     const best = new Set(heaviest(remarks, KEPT.remarks, worth));
     const crowded = remarks.length > KEPT.remarks;
     return all
-      .filter((each) => isReply(each.statement) || (best.has(each) && !(summed.has(each.entry.turn) && worth(each) < 1.5)) || (crowded && worth(each) >= 4))
+      .filter(
+        (each) =>
+          isReply(each.statement) ||
+          (best.has(each) && !(summed.has(each.entry.turn) && worth(each) < 1.5)) ||
+          (crowded && worth(each) >= 4),
+      )
       .map(({ entry }) => entry);
   }
 }

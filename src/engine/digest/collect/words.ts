@@ -10,7 +10,9 @@ const REPEATS = 3;
 export function wordsWeight({ text, remark }: Pick<Entry, "text" | "remark">): number {
   const start = text.slice(0, 500);
   const length = Math.min(1, Buffer.byteLength(start) / 80);
-  return (remark ? 2 : 0) + (RULE.test(start) ? 2 : RESTRICTION.test(start) ? 1 : 0) + (isSpecific(start) ? 0.5 : 0) + length;
+  return (
+    (remark ? 2 : 0) + (RULE.test(start) ? 2 : RESTRICTION.test(start) ? 1 : 0) + (isSpecific(start) ? 0.5 : 0) + length
+  );
 }
 
 /** What the user said, each thing once. */

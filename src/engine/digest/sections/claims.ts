@@ -47,7 +47,7 @@ export const CLAIMS = {
   pastPlan: [
     [66, 500],
     [38, 1800],
-    [10, 4000],
+    [10, 3000],
   ],
   laterReply: [
     [70, 400],

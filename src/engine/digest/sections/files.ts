@@ -15,7 +15,10 @@ export function somePaths(paths: string[], most: number): string {
 
 export function fileBlocks(facts: Facts, git: GitState | undefined, artifacts: string[], travels: boolean): Claimant[] {
   const blocks: Claimant[] = [];
-  const edited = facts.files.filter(({ edits }) => edits > 0).sort((a, b) => b.edits - a.edits).map(({ path }) => path);
+  const edited = facts.files
+    .filter(({ edits }) => edits > 0)
+    .sort((a, b) => b.edits - a.edits)
+    .map(({ path }) => path);
   if (git) blocks.push(...changeBlocks(git, edited, travels));
   else if (edited.length > 0) {
     const lead = `**Edited**, going by the session's tool calls, since git was not there to ask: ${somePaths(edited, SHOWN.edited)}.`;

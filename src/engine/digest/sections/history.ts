@@ -1,6 +1,7 @@
 // What was said, found, tried and checked.
 import type { Claim, Claimant } from "../budget.ts";
-import type { Attempt, Undoing } from "../collect/attempts.ts";
+import type { Undoing } from "../collect/attempts.ts";
+import type { Attempt } from "../collect/reasons.ts";
 import type { Check } from "../collect/checks.ts";
 import type { Entry, Facts } from "../facts.ts";
 import { label } from "../outline.ts";
@@ -28,7 +29,8 @@ const UNDONE: Record<Exclude<Undoing["by"], "command">, string> = {
   rewrite: "undone by rewriting the file",
   replacement: "then replaced",
   removal: "undone by removing the file",
-  rejection: "the user rejected it, so it was never made",
+  rejection: "the user rejected it",
+  stash: "set aside with `git stash`, which stays on the sender's machine",
 };
 
 function attemptBlock({ turn, paths, intent, change, undoing, reason, checkFailed }: Attempt): Claimant {
@@ -41,7 +43,7 @@ function attemptBlock({ turn, paths, intent, change, undoing, reason, checkFaile
         : removed && `removed ${code(removed, 90)}`;
   const undone = undoing.by === "command" ? `undone with ${code(undoing.command, 80)}` : UNDONE[undoing.by];
   const said = intent ? `“${inline(intent.trim().replace(/:$/, ""))}” ` : "";
-  const changed = `${undoing.by === "rejection" ? "An edit to" : "Changed"} ${somePaths(paths, 3)}${passage ? ` (${passage})` : ""}`;
+  const changed = `${undoing.by === "rejection" ? "Proposed a change to" : "Changed"} ${somePaths(paths, 3)}${passage ? ` (${passage})` : ""}`;
   return {
     lead: `- ${label({ turn })} ${said}${changed}; ${undone}.`,
     text: reason,

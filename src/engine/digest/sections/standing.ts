@@ -16,6 +16,7 @@ const PLAN_STATUS: Record<Plan["status"], string> = {
   given: "given by the user, so approved",
 };
 const STEP_LENGTH = 280;
+const STALE_TURNS = 3;
 
 export function standingBlocks(facts: Facts, changed: string[]): Claimant[] {
   const { closing, plan, todos, questions, unfinished } = facts;
@@ -67,7 +68,9 @@ function nextStep(
   const todo =
     todos?.items.find(({ status }) => status === "in-progress") ??
     todos?.items.find(({ status }) => status === "pending");
-  if (todo) return `the todo ${quote(todo.text)}`;
+  // Agents forget their lists, so an old one gives way to any newer sign.
+  const isFresh = todos && todos.turn + STALE_TURNS > (reply?.turn ?? 0);
+  if (todo && isFresh) return `the todo ${quote(todo.text)}`;
   if (unfinished?.request) return `the user's last message has no reply yet: ${quote(unfinished.request)}`;
   const step = plan && (!plan.begun || unfinished) && untouchedStep(plan, changed);
   if (step) return `the first step of the plan that shows no sign of work, ${quote(step)}`;
@@ -76,8 +79,9 @@ function nextStep(
     return `${code(failing.command, 120)} ${failing.changedAfter ? "failed, and has not been run since the last change" : "still fails"}.`;
   if (unfinished) return `finish turn ${unfinished.turn}, which stopped among tool calls.`;
   const question = reply && isLatest(reply.turn) && closingQuestion(reply.text);
-  if (question) return `the agent is waiting for an answer to ${quote(question)}`;
-  return plan?.status === "rejected" && !plan.begun ? "make a new plan. The user rejected the one below." : undefined;
+  if (question) return `answer the question that ends the last reply, ${quote(question.replaceAll("**", ""))}`;
+  if (plan?.status === "rejected" && !plan.begun) return "revise the plan below, or get a decision on it.";
+  return todo && `perhaps the todo ${quote(todo.text)}, though the list is from turn ${todos?.turn}.`;
 }
 
 const NEXT = /^[-*#\s]*(?:next(?: steps?| up)?|remaining(?: work)?|still to do|left to do|to ?do)\**(?::|$)[*\s]*/i;

@@ -1,0 +1,72 @@
+// Which undone changes were approaches given up, and what the agent said of each.
+import { REASON, RETREAT } from "../cues.ts";
+import type { Undoing, Undone } from "./attempts.ts";
+import { firstLines, isWhole } from "./edits.ts";
+import { isSummary, type Judgement, type Statement } from "./statements.ts";
+
+export interface Attempt {
+  turn: number;
+  paths: string[];
+  /** What the agent said as it began. */
+  intent?: string | undefined;
+  change?: { removed: string; added: string } | undefined;
+  undoing: Undoing;
+  reason?: string | undefined;
+  checkFailed: boolean;
+}
+
+const ENOUGH_REASON = 60;
+const INTENT_LENGTH = 240;
+
+/** Adds to `shown` each statement that an attempt quotes, so that none is quoted twice. */
+export function explained(all: Undone[], judgement: Judgement, shown: Set<Statement>): Attempt[] {
+  return all.flatMap((undone) => {
+    const { edits, undoing, checkFailed } = undone;
+    const [first] = edits;
+    const reasons = undoing.by === "rejection" ? [] : reasonsFor(undone, judgement).filter((each) => !shown.has(each));
+    const reason = reasons.map((each) => judgement.substance(each)).join("\n\n");
+    if (!first || !wasGivenUp(undone, reason)) return [];
+    const intent = first.intent && !shown.has(first.intent) ? intentOf(first.intent, judgement) : undefined;
+    for (const statement of reasons) shown.add(statement);
+    if (first.intent && intent) shown.add(first.intent);
+    return {
+      turn: first.turn,
+      paths: [...new Set(edits.map(({ path }) => path))],
+      intent,
+      change: isWhole(first) ? undefined : firstLines(first),
+      undoing,
+      reason: reason || undefined,
+      checkFailed,
+    };
+  });
+}
+
+/** Here even "Let me try a mutex" tells something. A longer statement is a finding in its own right. */
+function intentOf(statement: Statement, judgement: Judgement): string | undefined {
+  const text = statement.text.trim();
+  return text.length <= INTENT_LENGTH && !text.includes("\n") && !judgement.isRoutine(statement) ? text : undefined;
+}
+
+/** What was said just before the undoing; and just after, if that explains rather than moves on. */
+function reasonsFor({ before, after }: Undone, judgement: Judgement): Statement[] {
+  // A long reply sums up a turn, and is seldom about this change.
+  const speaks = (each: Statement) => judgement.substance(each) !== "" && (!isSummary(each) || RETREAT.test(each.text));
+  const spoken = before.filter(speaks);
+  const verdict = spoken.findLast(({ follows }) => follows === "failure");
+  const reasons = spoken.filter((each) => each === verdict || each === spoken.at(-1));
+  const next = after.find(speaks);
+  if (!next) return reasons;
+  const said = reasons.reduce((sum, each) => sum + Buffer.byteLength(judgement.substance(each)), 0);
+  const explains = RETREAT.test(next.text) || REASON.test(next.text);
+  const movesOn = next.precedes === "change" || next !== after[0];
+  if (reasons.length === 0) return next === after[0] || explains ? [next] : [];
+  return !movesOn && (said < ENOUGH_REASON || RETREAT.test(next.text)) ? [...reasons, next] : reasons;
+}
+
+/** Tidying a scratch file away, or mending a line after a failed check, is not giving an approach up. */
+function wasGivenUp({ undoing, checkFailed, before }: Undone, reason: string): boolean {
+  if (RETREAT.test(reason) || RETREAT.test(before.at(-1)?.text ?? "")) return true;
+  if (undoing.by === "replacement") return false;
+  if (undoing.by === "removal" || undoing.by === "rewrite") return checkFailed && reason !== "";
+  return undoing.by !== "edit" || reason !== "" || (checkFailed && before.length < 2);
+}
