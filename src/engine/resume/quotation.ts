@@ -14,16 +14,19 @@ export const READY = "I have read this history. I will check it against the repo
 
 const AUTHOR_LENGTH = 80;
 const TAG_START = /[<＜](?=[/|!?\p{L}\p{Cf}_]|\s{1,64}(?:\/|[\w]{1,64}[-_]|overtoyou))/giu;
+// Some hosts refuse a whole session for one of these.
+const LONE_SURROGATE = /\p{Surrogate}/gu;
 const QUOTATION =
   /<overtoyou-history from="(user|agent|tools|overtoyou)"(?: author="([^"\n]*)")?(?: via="(mid-turn|answer|rejection)")?>\n([\s\S]*?)\n<\/overtoyou-history>\s*/y;
 
 /** Each host marks its own words with tags, and adds new ones often. So no tag at all gets through. */
-export const withoutMarkup = (text: string): string => inert(text).replace(TAG_START, "&lt;");
+export const withoutMarkup = (text: string): string =>
+  inert(text).replace(TAG_START, "&lt;").replace(LONE_SURROGATE, "\ufffd");
 
 export const withMarkup = (text: string): string => text.replaceAll("&lt;", "<");
 
 export function quote({ from, author, via, text }: Quotation): string {
-  const name = author && oneLine(author.replace(/["<>＜＞]/g, ""), AUTHOR_LENGTH);
+  const name = author && oneLine(author.replace(/["<>＜＞\p{Surrogate}]/gu, ""), AUTHOR_LENGTH);
   const attributes = `from="${from}"${name ? ` author="${name}"` : ""}${via ? ` via="${via}"` : ""}`;
   return `<overtoyou-history ${attributes}>\n${withoutMarkup(text).trim()}\n</overtoyou-history>`;
 }

@@ -1,0 +1,67 @@
+import { realpath } from "node:fs/promises";
+import type { Context } from "../context.ts";
+import { Failure } from "../errors.ts";
+import { readers } from "../hosts/index.ts";
+import { findProgram } from "../hosts/program.ts";
+import { findSessions, inThisProject } from "../hosts/sessions.ts";
+import { projectRoot } from "../project.ts";
+import { asPrompt, historyOf } from "../resume/history.ts";
+import { withoutMarkup } from "../resume/quotation.ts";
+import { RESUME_TARGETS, type ResumeTarget } from "../resume/targets.ts";
+import type { SessionWriter } from "../resume/writer.ts";
+import { HOST_NAMES, type HostName } from "../transcript/items.ts";
+import { oneLine } from "../wording.ts";
+import type { Received } from "./receive.ts";
+
+export interface Resumed {
+  host: HostName;
+  /** The budget that the quoted turns were kept within. */
+  tokens: number;
+  /** The new session, and the command that continues it. */
+  sessionId?: string;
+  command?: string[];
+  /** In their place, for a host that cannot take in a session: what to paste into it. */
+  prompt?: string;
+}
+
+const TITLE = { prefix: "Picked up: ", length: 80 };
+
+/** Writes a new session of the receiver's own from what was picked up. */
+export async function resume(
+  received: Received,
+  options: { host?: ResumeTarget | undefined },
+  context: Context,
+): Promise<Resumed> {
+  if (options.host && !RESUME_TARGETS.includes(options.host)) {
+    throw new Failure("usage", `--resume takes one of ${RESUME_TARGETS.join(", ")}.`);
+  }
+  const host = options.host === "cowork" ? "claude" : (options.host ?? (await likelyHost(received, context)));
+  const tokens = context.limits.resumeTokens;
+  const cwd = await realpath(context.cwd);
+  const messages = await historyOf(received, { projectRoot: await projectRoot(cwd), tokens }, context);
+  const title = oneLine(TITLE.prefix + received.manifest.session.title.replace(TITLE.prefix, ""), TITLE.length);
+  const writer: SessionWriter = (await import(`../hosts/${host}/resume.ts`)).default;
+  const written =
+    options.host !== "cowork" && (await writer.write({ title: withoutMarkup(title), cwd, messages }, context));
+  return { host, tokens, ...(written || { prompt: asPrompt(messages) }) };
+}
+
+/** The one that we run inside; else the last used, in this project first; else one that is installed. */
+async function likelyHost({ manifest }: Received, context: Context): Promise<HostName> {
+  const running = (await readers()).filter(({ reader }) => reader.running(context.env)).map(({ host }) => host);
+  if (running.length === 1 && running[0]) return running[0];
+  const sessions = (await findSessions({}, context)).filter(
+    ({ host }) => running.length === 0 || running.includes(host),
+  );
+  const installed = HOST_NAMES.filter((host) => findProgram(host, context));
+  const senders = HOST_NAMES.find((host) => host === manifest.session.host);
+  const host =
+    ((await inThisProject(sessions, context))[0] ?? sessions[0])?.host ??
+    running[0] ??
+    installed.find((each) => each === senders) ??
+    installed[0];
+  if (host) return host;
+  throw new Failure("host-unavailable", "No host was found on this machine to resume in.", {
+    remedy: `Name one after --resume: ${RESUME_TARGETS.join(", ")}.`,
+  });
+}
