@@ -33,6 +33,13 @@ export const RETREAT = anyOf(
   "回滚|撤销|行不通|元に戻|戻し|되돌",
 );
 
+/** The agent names what remains. */
+export const NEXT = new RegExp(
+  "^[-*#\\s]*(?:next(?: steps?| up)?|remaining(?: work)?|still (?:to do|open)|left to do|to ?do|nächste[rs]? schritte?|als nächstes|" +
+    "(?:prochaine étape|à faire) ?|(?:siguiente|próximo) pas+o|дальше|下一步|次の作業|다음 단계)\\**(?:[:：]|$)[*\\s]*",
+  "i",
+);
+
 const FILLER_WORDS =
   "ok(?:ay)?|k|y|yes|yeah|yep|yup|sure|please|pls|thanks?|thank you|thx|great|good|nice|cool|perfect|fine|hi|hello|hey|" +
   "continue|go(?: on| ahead)?|proceed|next|carry on|keep going|do it|sounds good|looks good|lgtm|" +
@@ -45,7 +52,8 @@ const FILLER = new RegExp(`^(?:(?:${FILLER_WORDS})(?:[\\s,.!。！、，]+|$))*$
 
 /** A request for this very hand-off or checkpoint, which is not work left for the successor. */
 export const isFarewell = (text: string): boolean =>
-  text.length < 300 && /\bhand(?:ing)?[- ]?(?:\w+ ){0,2}(?:off|over)\b|overtoyou|takes? over|^\/\S*checkpoint/i.test(text);
+  text.length < 300 &&
+  /\bhand(?:ing)?[- ]?(?:\w+ ){0,2}(?:off|over)\b|overtoyou|takes? over|^\/\S*checkpoint/i.test(text);
 
 const INTERJECTION =
   /^(?:(?:you['’]re (?:absolutely )?right|(?:good|great) (?:catch|point|question|call|idea)|perfect|great|excellent|good|ok(?:ay)?|hmm|ah|done|understood|got it|found it|i see(?: the (?:issue|problem))?(?: now)?)(?:[.!,]| [-–—])(?:\s+|$))+/i;

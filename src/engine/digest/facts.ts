@@ -1,11 +1,11 @@
 // From events to the facts that a successor needs, in one pass and in bounded memory.
 import type { Event, EventOf, Todo } from "../transcript/events.ts";
-import { type Attempt, explained } from "./collect/reasons.ts";
 import { Attempts } from "./collect/attempts.ts";
 import { bounded, copied, thin } from "./collect/bounds.ts";
 import { type Check, Checks, type Outcome } from "./collect/checks.ts";
 import { Files, type FileUse, inProject } from "./collect/files.ts";
 import { type Inheritance, inherit } from "./collect/inheritance.ts";
+import { type Attempt, explained } from "./collect/reasons.ts";
 import { effectsOf } from "./collect/shell.ts";
 import { type Plan, type Question, Standing } from "./collect/standing.ts";
 import { type Neighbour, type Statement, Statements } from "./collect/statements.ts";

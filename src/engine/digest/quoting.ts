@@ -85,7 +85,7 @@ function take(lines: Line[], room: number, side: "start" | "end"): Line[] {
   for (const line of side === "start" ? lines : lines.toReversed()) {
     const size = sizeOf([line]);
     if (size <= left) taken.push(line);
-    else if (left > room / 2 && (side === "start" || taken.length === 0))
+    else if (left > room / 2 && (side === "start" || size > 2 * room))
       taken.push({
         ...line,
         text: part(line.text, left, side),

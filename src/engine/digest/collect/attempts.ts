@@ -26,7 +26,16 @@ export interface Undone {
   after: Statement[];
 }
 
-const KEPT = { files: 100, editsOfFile: 8, editsOfAttempt: 24, attempts: 60, recent: 4, stashes: 12, passage: 3000, command: 200 };
+const KEPT = {
+  files: 100,
+  editsOfFile: 8,
+  editsOfAttempt: 24,
+  attempts: 60,
+  recent: 4,
+  stashes: 12,
+  passage: 3000,
+  command: 200,
+};
 
 export class Attempts {
   readonly #files: Files;

@@ -26,9 +26,7 @@ export function tellingLines(output: string, outcome: Outcome): string[] {
     copied(inert(line.length > LINES.length ? `${line.slice(0, LINES.length)}…` : line).trimEnd());
   if (outcome !== "failed") {
     const tallies = lines.slice(-20).filter((line) => showsTally(line));
-    return (tallies.length > 0 ? tallies : lines.length > LINES.tail ? lines.slice(-1) : lines)
-      .slice(-LINES.tail)
-      .map(shown);
+    return (lines.length > LINES.tail ? tallies.slice(-LINES.tail) : lines).map(shown);
   }
   if (lines.length <= LINES.whole) return lines.map(shown);
 

@@ -1,7 +1,7 @@
 // Which undone changes were approaches given up, and what the agent said of each.
 import { REASON, RETREAT } from "../cues.ts";
 import type { Undoing, Undone } from "./attempts.ts";
-import { firstLines, isWhole } from "./edits.ts";
+import { firstLines, isWhole, type Passage } from "./edits.ts";
 import { isSummary, type Judgement, type Statement } from "./statements.ts";
 
 export interface Attempt {
@@ -63,10 +63,13 @@ function reasonsFor({ before, after }: Undone, judgement: Judgement): Statement[
   return !movesOn && (said < ENOUGH_REASON || RETREAT.test(next.text)) ? [...reasons, next] : reasons;
 }
 
+const onlyImports = (edit: Passage) =>
+  Object.values(firstLines(edit)).every((line) => /^(?:$|(?:import|use|using|#include) |from \S+ import |"[\w./-]+"$)/.test(line));
+
 /** Tidying a scratch file away, or mending a line after a failed check, is not giving an approach up. */
-function wasGivenUp({ undoing, checkFailed, before }: Undone, reason: string): boolean {
+function wasGivenUp({ edits, undoing, checkFailed, before }: Undone, reason: string): boolean {
   if (RETREAT.test(reason) || RETREAT.test(before.at(-1)?.text ?? "")) return true;
-  if (undoing.by === "replacement") return false;
+  if (undoing.by === "replacement" || (undoing.by === "edit" && edits.every(onlyImports))) return false;
   if (undoing.by === "removal" || undoing.by === "rewrite") return checkFailed && reason !== "";
   return undoing.by !== "edit" || reason !== "" || (checkFailed && before.length < 2);
 }

@@ -45,7 +45,8 @@ export function effectsOf(command: string): Effect[] {
       if ("key" in effect) effects.push(effect);
       else if (base === undefined || base.startsWith("..")) continue;
       else if (!("paths" in effect)) effects.push(effect);
-      else if (effect.paths.length > 0) effects.push({ ...effect, paths: effect.paths.map((path) => posix.join(base, path)) });
+      else if (effect.paths.length > 0)
+        effects.push({ ...effect, paths: effect.paths.map((path) => posix.join(base, path)) });
     }
   }
   return effects;
@@ -53,7 +54,11 @@ export function effectsOf(command: string): Effect[] {
 
 /** Each program's words, and the files that its output is sent to. */
 function simpleCommands(command: string): { words: string[]; targets: string[] }[] {
-  const script = command.slice(0, LONGEST).replace(HEREDOC, "$3").replaceAll("\\\n", " ").replaceAll(PORTABLE.project, ".");
+  const script = command
+    .slice(0, LONGEST)
+    .replace(HEREDOC, "$3")
+    .replaceAll("\\\n", " ")
+    .replaceAll(PORTABLE.project, ".");
   let current = { words: [] as string[], targets: [] as string[] };
   const commands = [current];
   let previous = "";
@@ -70,7 +75,8 @@ function simpleCommands(command: string): { words: string[]; targets: string[] }
 
 const unquoted = (word: string) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2");
 const operands = (words: string[]) => words.filter((word) => word && !word.startsWith("-"));
-const paths = (words: string[]) => operands(words).flatMap((word) => (word.includes("$") ? [] : (inProject(word) ?? [])));
+const paths = (words: string[]) =>
+  operands(words).flatMap((word) => (word.includes("$") ? [] : (inProject(word) ?? [])));
 
 function effectsOfWords(all: string[]): Effect[] {
   const start = all.findIndex((word) => !WRAPPERS.has(word) && !/^(?:\w+=|-|\d+[smh]?$)/.test(word));

@@ -107,7 +107,11 @@ export class Judgement {
     let text = this.#substance.get(statement);
     if (text === undefined) {
       const whole = statement.bySubagent || (isReply(statement) && statement.text.length > BYTES.reply);
-      text = whole ? withoutPreamble(statement.text) : this.isRoutine(statement) ? "" : withoutNarration(statement.text);
+      text = whole
+        ? withoutPreamble(statement.text)
+        : this.isRoutine(statement)
+          ? ""
+          : withoutNarration(statement.text);
       const telling = isSpecific(text) || REASON.test(text) || statement.follows === "failure";
       if (bytes(text) < (telling ? BYTES.remark : BYTES.plainRemark)) text = "";
       this.#substance.set(statement, text);

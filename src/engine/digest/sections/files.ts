@@ -31,8 +31,8 @@ export function fileBlocks(facts: Facts, git: GitState | undefined, artifacts: s
     const lead = `**${count(git.commits.length, "commit")}**${git.base ? ` after ${code(git.base.slice(0, 7))}` : ""}`;
     blocks.push({ lead, text: commits.join("\n"), claims: CLAIMS.minor });
   }
-  const first = readFirst(facts).filter((path) => git || !edited.includes(path));
-  if (first.length > 0) {
+  const first = readFirst(facts);
+  if (git ? first.length > 0 : first.some((path) => !edited.slice(0, SHOWN.first).includes(path))) {
     blocks.push({ lead: `**Read first:** ${somePaths(first, SHOWN.first)}.`, claims: CLAIMS.file });
   }
   if (artifacts.length > 0)

@@ -1,8 +1,8 @@
 // What was said, found, tried and checked.
 import type { Claim, Claimant } from "../budget.ts";
 import type { Undoing } from "../collect/attempts.ts";
-import type { Attempt } from "../collect/reasons.ts";
 import type { Check } from "../collect/checks.ts";
+import type { Attempt } from "../collect/reasons.ts";
 import type { Entry, Facts } from "../facts.ts";
 import { label } from "../outline.ts";
 import { code, fenced, inline } from "../quoting.ts";

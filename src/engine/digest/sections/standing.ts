@@ -2,7 +2,7 @@
 import { count } from "../../wording.ts";
 import type { Claimant } from "../budget.ts";
 import type { Plan } from "../collect/standing.ts";
-import { closingQuestion, sentencesOf } from "../cues.ts";
+import { closingQuestion, NEXT, sentencesOf } from "../cues.ts";
 import type { Facts } from "../facts.ts";
 import { code, inline } from "../quoting.ts";
 import { CLAIMS } from "./claims.ts";
@@ -83,8 +83,6 @@ function nextStep(
   if (plan?.status === "rejected" && !plan.begun) return "revise the plan below, or get a decision on it.";
   return todo && `perhaps the todo ${quote(todo.text)}, though the list is from turn ${todos?.turn}.`;
 }
-
-const NEXT = /^[-*#\s]*(?:next(?: steps?| up)?|remaining(?: work)?|still to do|left to do|to ?do)\**(?::|$)[*\s]*/i;
 
 function statedNextStep(text: string): string | undefined {
   const sentences = text.split("\n").flatMap(sentencesOf).filter(Boolean);
