@@ -210,7 +210,7 @@ describe("a session that began from a pick-up", () => {
   };
   const pickedUp = (digest) => new Story().user("Pick up that hand-off, please.").add("pick-up", { digest });
 
-  test("from A to B to C to D, the goal and who said what arrive", () => {
+  test("from A to B to C, the goal and who said what arrive", () => {
     const second = showDigest(pickedUp(first()).user("Use tabs only.").digest(), { handle: "rows-b", sender: "bo" });
     const third = pickedUp(second).user("Ship it on Monday.").digest();
     expect(section(third, "Goal")).toContain(`**ann, turn 1:**\n> ${GOAL}`);

@@ -13,7 +13,7 @@ export interface Claimant extends Block {
 export interface Part extends Section<Claimant> {
   /** How much of the budget it may take before every other section has had its turn. */
   share?: number | undefined;
-  /** How many of its blocks an earlier fitting left out. */
+  /** How many of its blocks were left out before this fitting. */
   alreadyCut?: number;
 }
 

@@ -30,6 +30,8 @@ export interface Entry {
 export interface Facts {
   goal?: Entry | undefined;
   said: Entry[];
+  /** How many more there were than can be held. */
+  saidForgotten: number;
   /** The last reply with substance, and any after it. */
   closing: Entry[];
   /** Set when the session ends with a request that got no reply, or among tool calls. */

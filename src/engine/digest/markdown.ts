@@ -41,7 +41,7 @@ export function renderDigest(source: DigestSource, budgetBytes: number): string 
     { heading: isHandOff ? HEADINGS.note : HEADINGS.ownNotes, blocks: noteBlocks(source) },
     { heading: HEADINGS.goal, blocks: goalBlocks(facts) },
     { heading: HEADINGS.standing, blocks: standingBlocks(facts, changed) },
-    { heading: HEADINGS.said, blocks: saidBlocks(facts) },
+    { heading: HEADINGS.said, blocks: saidBlocks(facts), alreadyCut: facts.saidForgotten },
     { heading: HEADINGS.findings, blocks: findingBlocks(facts) },
     { heading: HEADINGS.attempts, blocks: attemptBlocks(facts) },
     { heading: HEADINGS.checks, blocks: checkBlocks(facts) },

@@ -24,17 +24,17 @@ export function fenced(lines: string[]): string {
 // An escape or a whole code span stays. A stray backtick could pair with one of ours, so it does not.
 const INLINE = /\\[!-/:-@[-`{-~]|(`{1,8})(?!`).{1,400}?(?<!`)\1(?!`)|`+|<(?=[A-Za-z/!?])|(?<=!)\[|(?<=\])\(|\\$/g;
 const escapeInline = (line: string) =>
-  line
-    .replaceAll(`${PORTABLE.project}/`, "")
-    .replace(INLINE, (match: string, span: string | undefined, at: number, whole: string) => {
-      if (span || (match.length === 2 && match.startsWith("\\"))) return match;
-      // A link's target is the one place where a backtick does not open a span.
-      if (match === "(") return /^\([^\s`<()]*\)/.test(whole.slice(at, at + 400)) ? match : "\\(";
-      return match.replace(/./g, "\\$&");
-    });
+  line.replace(INLINE, (match: string, span: string | undefined, at: number, whole: string) => {
+    if (span || (match.length === 2 && match.startsWith("\\"))) return match;
+    // A link's target is the one place where a backtick does not open a span.
+    if (match === "(") return /^\([^\s`<()]*\)/.test(whole.slice(at, at + 400)) ? match : "\\(";
+    return match.replace(/./g, "\\$&");
+  });
+
+const fromRoot = (text: string) => text.replaceAll(`${PORTABLE.project}/`, "");
 
 /** For the middle of one of our lines. */
-export const inline = (text: string, length?: number): string => escapeInline(oneLine(text, length));
+export const inline = (text: string, length?: number): string => escapeInline(oneLine(fromRoot(text), length));
 
 const CONTAINERS = /^(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t])*/;
 
@@ -65,7 +65,7 @@ function linesOf(text: string): Line[] {
     else if (fence) lines.push({ text: line, isCode: true });
     else if (/^\s*(?:-{3,}|\*{3,})?$/.test(line)) {
       if (lines.at(-1)?.text) lines.push({ text: "", isCode: false });
-    } else lines.push({ text: line, isCode: false });
+    } else lines.push({ text: fromRoot(line), isCode: false });
   }
   return lines;
 }
@@ -115,7 +115,7 @@ function shorten(all: Line[], room: number): Line[] {
   for (const cue of gap.isCode ? [] : [RULE, REASON]) {
     for (const line of between) {
       const size = sizeOf([line, gap]);
-      if (picks.size === CUT.picks || size > left || size < 40 || /^[\s|#]/.test(line.text) || picks.has(line))
+      if (picks.size === CUT.picks || size > left || size < 24 || /^[\s|#]/.test(line.text) || picks.has(line))
         continue;
       if (!cue.test(line.text) || line.text.endsWith(":")) continue;
       picks.add(line);

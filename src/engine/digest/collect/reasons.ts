@@ -64,7 +64,9 @@ function reasonsFor({ before, after }: Undone, judgement: Judgement): Statement[
 }
 
 const onlyImports = (edit: Passage) =>
-  Object.values(firstLines(edit)).every((line) => /^(?:$|(?:import|use|using|#include) |from \S+ import |"[\w./-]+"$)/.test(line));
+  Object.values(firstLines(edit)).every((line) =>
+    /^(?:$|(?:import|use|using|#include) |from \S+ import |"[\w./-]+"$)/.test(line),
+  );
 
 /** Tidying a scratch file away, or mending a line after a failed check, is not giving an approach up. */
 function wasGivenUp({ edits, undoing, checkFailed, before }: Undone, reason: string): boolean {

@@ -26,7 +26,8 @@ const FORMATS = /(?:^|[\s:])(?:fmt|format|gofmt|black|--write|--fix)(?:$|\s)/;
 const SETS_UP = /^\S+ (?:-m pip )?(?:install|i|add|get|uninstall|remove|clean|mod|--version|--help|version|list|doc)\b/;
 const BACKUP = /\.(?:bak|orig|old|backup|save)$|~$/;
 
-const ONLY_LOOKS = /^(?:grep|rg|ls|cat|find|head|tail|wc|git (?:diff|log|status|show)) [^;&>\n]*$/;
+const ONLY_LOOKS =
+  /^(?:grep|rg|ls|cat|find|head|tail|wc|git (?:diff|log|status|show)) (?!.*(?:apply|patch|xargs))[^;&>\n]*$/;
 const HEREDOC = /<<-? ?(["']?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\s*\2\b|$)/g;
 const LONGEST = 8000;
 const SEPARATOR = /^(?:&&|\|\||[;|&\n()])$/;

@@ -1,7 +1,8 @@
 // The agent's prose is too long to carry whole. This judges each piece by where it stands and how it differs from the rest.
 import { gist, isMusing, isSpecific, REASON, withoutNarration, withoutPreamble } from "../cues.ts";
 import type { Entry } from "../facts.ts";
-import { bounded, heaviest, thin } from "./bounds.ts";
+import { bounded, heaviest } from "./bounds.ts";
+import { routineOf, type Shape, Shapes } from "./routine.ts";
 
 /** What came just before or after a statement. */
 export type Neighbour = "user" | "look" | "change" | "failure" | "success" | "agent";
@@ -15,16 +16,16 @@ export interface Statement {
   precedes?: Neighbour;
   /** Whether tools had been used in its turn. */
   afterWork: boolean;
-  /** Counts the statements that begin like it, and those that end like it. */
-  alike: { count: number }[];
+  shapes: Shape[];
   bySubagent?: boolean;
 }
 
-const KEPT = { statements: 400, latest: 20, remarks: 16, shapes: 1000, text: 8000 };
+const KEPT = { statements: 400, latest: 20, remarks: 16, text: 8000 };
 /** In bytes, which weigh a Chinese sentence more fairly than characters do. */
-const BYTES = { remark: 24, plainRemark: 40, reply: 240, routine: 320, summary: 600 };
-const SHAPE_LENGTH = 12;
-const REPEATS = 3;
+const BYTES = { verdict: 14, remark: 24, afterword: 48, reply: 240, routine: 320, summary: 600 };
+
+/** A remark of this weight is a finding however many there are. */
+const WEIGHTY = 4;
 
 const bytes = (text: string) => Buffer.byteLength(text);
 const isReply = ({ precedes, bySubagent }: Statement) => !bySubagent && (precedes === undefined || precedes === "user");
@@ -33,30 +34,20 @@ export const isSummary = (statement: Statement): boolean => isReply(statement) &
 
 export class Statements {
   #all: Statement[] = [];
-  readonly #shapes = new Map<string, { count: number }>();
+  readonly #shapes = new Shapes();
   #count = 0;
 
   add(turn: number, whole: string, place: Pick<Statement, "follows" | "afterWork" | "bySubagent">): Statement {
     const text = bounded(whole, KEPT.text);
-    const alike = [text.slice(0, SHAPE_LENGTH), text.slice(-SHAPE_LENGTH)].map((shape) => this.#tally(shape));
-    const statement = { number: ++this.#count, turn, text, alike, ...place };
+    const statement = { number: ++this.#count, turn, text, shapes: this.#shapes.of(text), ...place };
     if (this.#all.push(statement) >= 2 * KEPT.statements) {
       this.#all = heaviest(this.#all, KEPT.statements, (each) =>
         each.number > this.#count - KEPT.latest
           ? Number.MAX_VALUE
-          : placeWeight(each) - Math.log2(Math.max(...each.alike.map(({ count }) => count))),
+          : placeWeight(each) - Math.log2(Math.max(...each.shapes.map(({ count }) => count))),
       );
     }
     return statement;
-  }
-
-  #tally(shape: string): { count: number } {
-    const tally = this.#shapes.get(shape) ?? { count: 0 };
-    if (tally.count++ === 0) {
-      thin(this.#shapes, KEPT.shapes, ({ count }) => count);
-      this.#shapes.set(shape, tally);
-    }
-    return tally;
   }
 
   judge(): Judgement {
@@ -71,35 +62,24 @@ function placeWeight(statement: Statement): number {
   return concludes + (follows === "failure" ? 1 : 0) + Math.min(2, text.length / 200);
 }
 
-/** Neighbouring words. In scripts that have no spaces, neighbouring characters. */
-function phrases(text: string): string[] {
-  const words = text.toLowerCase().match(/[\u0e00-\u0eff\u3040-\u9fff]|[^\s\u0e00-\u0eff\u3040-\u9fff]+/g) ?? [];
-  return [...new Set(["", ...words].map((word, index) => `${word} ${words[index] ?? ""}`))];
-}
-
 /** The statements as they look once the whole session is known. */
 export class Judgement {
   readonly #all: Statement[];
   readonly #count: number;
-  readonly #phrases = new Map<string, number>();
+  readonly #fitsPattern: (statement: Statement) => boolean;
   readonly #substance = new Map<Statement, string>();
 
   constructor(all: Statement[], count: number) {
     this.#all = all;
     this.#count = count;
-    for (const { text, precedes } of all) {
-      if (precedes === "change" || bytes(text) > BYTES.routine) continue;
-      for (const phrase of phrases(text)) this.#phrases.set(phrase, (this.#phrases.get(phrase) ?? 0) + 1);
-    }
+    // What answers a failure or leads to a change may follow a pattern too, and still be news each time.
+    const isSample = ({ follows, precedes, text }: Statement) =>
+      follows !== "failure" && precedes !== "change" && bytes(text) <= BYTES.routine;
+    this.#fitsPattern = routineOf(all.filter(isSample));
   }
 
-  /** Whether it is made mostly of phrases that the agent keeps repeating. */
-  isRoutine({ text, follows, alike }: Statement): boolean {
-    if (follows === "failure" || bytes(text) > BYTES.routine) return false;
-    const own = phrases(text);
-    const worn = own.filter((phrase) => (this.#phrases.get(phrase) ?? 0) >= REPEATS).length;
-    const formulaic = alike.some(({ count }) => count >= REPEATS);
-    return worn / own.length >= (formulaic ? 0.4 : 0.7);
+  isRoutine(statement: Statement): boolean {
+    return bytes(statement.text) <= BYTES.routine && this.#fitsPattern(statement);
   }
 
   /** What it says beyond narration, which may be nothing. */
@@ -112,54 +92,51 @@ export class Judgement {
         : this.isRoutine(statement)
           ? ""
           : withoutNarration(statement.text);
-      const telling = isSpecific(text) || REASON.test(text) || statement.follows === "failure";
-      if (bytes(text) < (telling ? BYTES.remark : BYTES.plainRemark)) text = "";
+      if (bytes(text) < (statement.follows === "failure" ? BYTES.verdict : BYTES.remark)) text = "";
       this.#substance.set(statement, text);
     }
     return text;
   }
 
-  /** The last statement that reports on work or says much, and any with substance after it. */
+  /** The last statement that reports on work or says much, and the last two with substance after it. */
   closing(): Statement[] {
     const own = this.#all.filter(({ bySubagent }) => !bySubagent);
     const said = own.filter((each) => this.substance(each));
-    const last = said.findLastIndex((each) => each.afterWork || bytes(each.text) > BYTES.reply);
-    if (said.length === 0) return own.filter(isReply).slice(-1);
-    return last < 0
-      ? said.slice(-1)
-      : said.slice(last).filter((_, index, all) => index === 0 || index >= all.length - 2);
+    const last = said.findLast((each) => each.afterWork || bytes(each.text) > BYTES.reply) ?? said.at(-1);
+    if (!last) return own.filter(isReply).slice(-1);
+    const later = said.filter(({ number, text }) => number > last.number && bytes(text) >= BYTES.afterword);
+    return [last, ...later.slice(-2)];
   }
 
   /** The replies that are not shown elsewhere, and the best remarks between tool calls. Of two alike, the later. */
   findings(shown: Set<Statement>): Entry[] {
-    const distinct = new Map<string, { statement: Statement; entry: Entry }>();
+    const summaries = new Map(this.#all.filter(isSummary).map(({ turn, text }) => [turn, text]));
+    const distinct = new Map<string, Entry>();
+    const remarks = new Set<Entry>();
     for (const statement of this.#all) {
+      const { turn, bySubagent } = statement;
       const text = shown.has(statement) ? "" : this.substance(statement);
-      if (!text) continue;
-      const announces = text.length < statement.text.trim().length ? 0.5 : 0;
-      const weight =
-        placeWeight({ ...statement, text }) + wordingWeight(text) - announces + statement.number / this.#count;
-      const remark = statement.bySubagent ? "from a subagent" : undefined;
+      const summary = isReply(statement) ? undefined : summaries.get(turn);
+      if (!text || (summary && retells(summary, text))) continue;
+      const discount = (text.length < statement.text.trim().length ? 0.5 : 0) + (summary ? 1 : 0);
+      const weight = placeWeight({ ...statement, text }) + wordingWeight(text) + statement.number / this.#count - discount;
+      const entry = { turn, text, weight, remark: bySubagent ? "from a subagent" : undefined };
       const key = gist(text);
       distinct.delete(key);
-      distinct.set(key, { statement, entry: { turn: statement.turn, text, weight, remark } });
+      distinct.set(key, entry);
+      if (!isReply(statement)) remarks.add(entry);
     }
     const all = [...distinct.values()];
-    const remarks = all.filter(({ statement }) => !isReply(statement));
-    // A remark in the midst of the work that led to a reply is mostly told again there.
-    const summed = new Set(this.#all.filter(isSummary).map(({ turn }) => turn));
-    const worth = ({ entry }: (typeof all)[number]) => entry.weight - (summed.has(entry.turn) ? 1 : 0);
-    const best = new Set(heaviest(remarks, KEPT.remarks, worth));
-    const crowded = remarks.length > KEPT.remarks;
-    return all
-      .filter(
-        (each) =>
-          isReply(each.statement) ||
-          (best.has(each) && !(summed.has(each.entry.turn) && worth(each) < 1.5)) ||
-          (crowded && worth(each) >= 4),
-      )
-      .map(({ entry }) => entry);
+    const candidates = all.filter((entry) => remarks.has(entry) && entry.weight > 0);
+    const best = new Set(heaviest(candidates, KEPT.remarks, ({ weight }) => weight));
+    return all.filter((entry) => !remarks.has(entry) || best.has(entry) || entry.weight >= WEIGHTY);
   }
+}
+
+/** Whether the reply that ends a turn says again what a remark in that turn said. */
+function retells(summary: string, remark: string): boolean {
+  const words = remark.slice(0, BYTES.summary).match(/[\p{L}\d_]{4,}/gu) ?? [];
+  return words.filter((word) => summary.includes(word)).length > 0.66 * words.length;
 }
 
 export const wordingWeight = (text: string): number =>

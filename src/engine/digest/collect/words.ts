@@ -2,7 +2,7 @@ import { gist, isFiller, isSpecific, RESTRICTION, RULE } from "../cues.ts";
 import type { Entry } from "../facts.ts";
 import { bounded, thin } from "./bounds.ts";
 
-const KEPT = { messages: 300, text: 6000, goal: 16_000 };
+const KEPT = { messages: 300, openingTurns: 20, text: 6000, goal: 16_000 };
 const BYTES = { request: 16, habit: 32 };
 const REPEATS = 3;
 
@@ -18,6 +18,7 @@ export function wordsWeight({ text, remark }: Pick<Entry, "text" | "remark">): n
 /** What the user said, each thing once. */
 export class Words {
   readonly #said = new Map<string, Entry & { times: number }>();
+  #forgotten = 0;
   #goal: Entry | undefined;
   #first: Entry | undefined;
 
@@ -29,7 +30,10 @@ export class Words {
       earlier.times++;
       return;
     }
-    thin(this.#said, KEPT.messages, ({ weight }) => weight);
+    const held = this.#said.size;
+    // Among equals the latest stay, so the first few get a start.
+    thin(this.#said, KEPT.messages, ({ weight, turn }) => weight + (turn <= KEPT.openingTurns ? 1 : 0));
+    this.#forgotten += held - this.#said.size;
     this.#said.set(key, { ...entry, text: bounded(entry.text, KEPT.text), weight: wordsWeight(entry), times: 1 });
   }
 
@@ -66,13 +70,13 @@ export class Words {
     if (this.#first && !isFiller(this.#first.text)) this.#goal ??= this.#first;
   }
 
-  finish(): { goal: Entry | undefined; said: Entry[] } {
+  finish(): { goal: Entry | undefined; said: Entry[]; saidForgotten: number } {
     const goal = this.#goal ?? this.#first;
     const isHabit = (text: string, times: number) =>
       times >= REPEATS && Buffer.byteLength(text) < BYTES.habit && !RULE.test(text);
     const said = [...this.#said.values()]
       .filter(({ text, times }) => text !== goal?.text && !isHabit(text, times))
       .map(({ times, ...entry }) => ({ ...entry, weight: entry.weight - (times >= REPEATS ? 0.5 : 0) }));
-    return { goal, said };
+    return { goal, said, saidForgotten: this.#forgotten };
   }
 }

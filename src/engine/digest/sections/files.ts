@@ -5,7 +5,7 @@ import type { Facts } from "../facts.ts";
 import { code, inline } from "../quoting.ts";
 import { CLAIMS } from "./claims.ts";
 
-const SHOWN = { changes: 300, commits: 30, edited: 20, first: 5, artifacts: 20 };
+const SHOWN = { changes: 80, commits: 30, edited: 20, first: 5, artifacts: 20 };
 const OFTEN = 3;
 
 export function somePaths(paths: string[], most: number): string {
@@ -57,24 +57,17 @@ function changeBlocks({ changes }: GitState, edited: string[], travels: boolean)
       ? " `pick-up --apply` brings the changes into your checkout."
       : " **No code was sent**, so your checkout may lack this work.";
   const own = new Set(edited);
-  const listed =
-    changes.length > SHOWN.changes ? changes.toSorted((a, b) => +own.has(b.path) - +own.has(a.path)) : changes;
-  const items = listed.slice(0, SHOWN.changes).map(({ path, status, from, ...change }, index): Claimant => {
+  const items = changes.map(({ path, status, from, ...change }, index): Claimant => {
     const notes = [
       from ? `renamed from ${code(from)}` : status,
       change.uncommitted && uncommitted < changes.length && "not committed",
       travels && sent > 0 && !change.sent && "**not sent**",
     ];
-    const claims = own.has(path) || index < SHOWN.edited ? CLAIMS.file : CLAIMS.manyFiles;
+    const claims = own.has(path) || index < SHOWN.edited ? CLAIMS.file : index < SHOWN.changes ? CLAIMS.manyFiles : [];
     return { lead: `- ${code(path)} ${notes.filter(Boolean).join(", ")}`, claims };
   });
-  return [
-    {
-      lead: `Git shows ${count(changes.length, "changed file")}, ${state}.${travels ? delivery : ""}`,
-      claims: CLAIMS.fact,
-    },
-    ...items,
-  ];
+  const summary = `Git shows ${count(changes.length, "changed file")}, ${state}.${travels ? delivery : ""}`;
+  return [{ lead: summary, claims: CLAIMS.fact }, ...items];
 }
 
 /** The files that the end of the session speaks of, then those that it worked on most. */

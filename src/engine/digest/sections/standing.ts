@@ -72,7 +72,7 @@ function nextStep(
   const isFresh = todos && todos.turn + STALE_TURNS > (reply?.turn ?? 0);
   if (todo && isFresh) return `the todo ${quote(todo.text)}`;
   if (unfinished?.request) return `the user's last message has no reply yet: ${quote(unfinished.request)}`;
-  const step = plan && (!plan.begun || unfinished) && untouchedStep(plan, changed);
+  const step = plan && untouchedStep(plan, changed);
   if (step) return `the first step of the plan that shows no sign of work, ${quote(step)}`;
   const failing = checks.find(({ outcome }) => outcome === "failed");
   if (failing)
@@ -92,14 +92,21 @@ function statedNextStep(text: string): string | undefined {
   return sentences[index]?.replace(NEXT, "") || following?.replace(/^\s*[-*] /, "");
 }
 
-/** Steps are a plan's numbered lines. One shows signs of work when it names a file that has changed. */
+/** Steps are a plan's numbered lines. Once work has begun, only a step that names a file can be told from one that is done. */
 function untouchedStep({ text, status, begun }: Plan, changed: string[]): string | undefined {
   if (status === "proposed" || status === "rejected") return undefined;
-  const starts = [...text.matchAll(/^(?:#+ (?:Step |Phase |Task )?\d+[.:)]|\d+[.)]) +(.+)/gm)];
+  const headed = [...text.matchAll(/^#+ (?:Step |Phase |Task )?\d+[.:)] +(.+)/gm)];
+  const starts = headed.length > 0 ? headed : [...text.matchAll(/^\d+[.)] +(.+)/gm)];
+  if (!begun) return starts[0]?.[1];
   const names = changed.map((path) => path.slice(path.lastIndexOf("/") + 1));
-  const touched = starts.map(({ index }, at) => {
-    const step = text.slice(index, starts[at + 1]?.index);
-    return begun && names.some((name) => step.includes(name));
+  const steps = starts.map(({ index, 1: title }, at) => {
+    const step = headed.length > 0 ? text.slice(index, starts[at + 1]?.index) : (title ?? "");
+    return {
+      title,
+      touched: names.some((name) => step.includes(name)),
+      namesFile: /\w\w\.[a-z]{1,4}(?![\w(])/.test(step),
+    };
   });
-  return begun && !touched.includes(true) ? undefined : starts[touched.lastIndexOf(true) + 1]?.[1];
+  const reached = steps.findLastIndex(({ touched }) => touched);
+  return reached >= 0 && steps[reached + 1]?.namesFile ? steps[reached + 1]?.title : undefined;
 }
