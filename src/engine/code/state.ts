@@ -8,10 +8,16 @@ export const gitStateSchema = z.strictObject({
   head: objectId.optional(),
   /** Absent on a detached head. */
   branch: z.string().optional(),
-  /** The commit that the patches apply to. */
+  /** The repository's first commit. Absent in a shallow clone. */
+  firstCommit: objectId.optional(),
+  /** Where to clone from, as `host/path`. */
+  remote: z.string().optional(),
+  /** The commit that the patches apply to. Absent if they start from nothing. */
   base: objectId.optional(),
   /** The commits after `base`, oldest first. */
   commits: z.array(z.strictObject({ id: objectId, subject: z.string() })),
+  /** The other parents of the merges among them. */
+  merged: z.array(objectId).optional(),
   /** Every path that differs from `base`, from the repository's root. */
   changes: z.array(
     z.strictObject({
@@ -21,7 +27,12 @@ export const gitStateSchema = z.strictObject({
       uncommitted: z.boolean(),
       /** False for an untracked or excluded file that is named only, and for all when no code travels. */
       sent: z.boolean(),
+      /** What a file that is sent ends up as, by which a checkout can be seen to have it. */
+      mode: z.string().optional(),
+      blob: objectId.optional(),
     }),
   ),
 });
 export type GitState = z.infer<typeof gitStateSchema>;
+
+export const shortId = (id: string): string => id.slice(0, 7);

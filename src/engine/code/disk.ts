@@ -1,0 +1,50 @@
+import { lstatSync, readdirSync, type Stats } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { realPathOf } from "../artifacts/walk.ts";
+import type { Context } from "../context.ts";
+import { typedPath } from "../settings.ts";
+import { count } from "../wording.ts";
+import type { Repository } from "./repository.ts";
+
+/** The folders above a path, outermost first: `a` and `a/b` for `a/b/c`. */
+export const foldersAbove = (path: string): string[] =>
+  [...path.matchAll(/\/(?!$)/g)].map(({ index }) => path.slice(0, index));
+
+/** Git writes a name as bytes, and one that is not UTF-8 cannot be written back as text. */
+export const isGarbled = (path: string): boolean => path.includes("\ufffd");
+
+/** The first thing above `path` that is not a folder, such as a link. */
+export function obstacleAbove(root: string, path: string): { path: string; stats: Stats } | undefined {
+  for (const folder of foldersAbove(path)) {
+    const stats = lstatSync(join(root, folder), { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    if (!stats.isDirectory()) return { path: folder, stats };
+  }
+  return undefined;
+}
+
+/** What the working tree has at `path` itself: never through a link, nor under another letter case. */
+export function statInTree({ root, config }: Repository, path: string): Stats | undefined {
+  if (path.split(/[\\/]/).includes("..") || obstacleAbove(root, path)) return undefined;
+  const file = join(root, path);
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  if (!stats || config.get("core.ignorecase") !== "true") return stats;
+  const wanted = basename(file).normalize();
+  return readdirSync(dirname(file)).some((name) => name.normalize() === wanted) ? stats : undefined;
+}
+
+/** Whether a path in the repository is one that the user typed: from the working directory, or as we print it. */
+export function namesPath(typed: string[], { root }: Repository, context: Context): (path: string) => boolean {
+  const folders = [realPathOf(context.cwd) ?? context.cwd, root];
+  const absolute = typed.flatMap((path) => folders.map((cwd) => typedPath(path, { ...context, cwd })));
+  const real = new Set(absolute.map((path) => join(realPathOf(dirname(path)) ?? dirname(path), basename(path))));
+  return (path) => real.has(join(root, path));
+}
+
+const NAMED_IN_A_LINE = 5;
+
+/** "a, b, c, d, e and 12 more". */
+export function someOf(paths: string[]): string {
+  const more = paths.length - NAMED_IN_A_LINE;
+  return paths.slice(0, NAMED_IN_A_LINE).join(", ") + (more > 0 ? ` and ${count(more, "more", "more")}` : "");
+}

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import type { Manifest } from "../bundle/manifest.ts";
+import type { Context } from "../context.ts";
+import { Failure } from "../errors.ts";
+import { oneLine, size } from "../wording.ts";
+import { diffIndex } from "./diff.ts";
+import { GitFailure } from "./git.ts";
+import type { Version, Workbench } from "./workbench.ts";
+
+/** One path as the patches have it. A missing version means no file. */
+export interface Lineage {
+  base: Version | undefined;
+  /** After each patch that changes it. The last is the sender's. */
+  versions: (Version | undefined)[];
+}
+
+export const isSame = (one: Version | undefined, other: Version | undefined): boolean =>
+  one?.blob === other?.blob && one?.mode === other?.mode;
+
+/** In the manifest's order, which is the order that they apply in. */
+export const patchesOf = ({ files }: Manifest): Manifest["files"] =>
+  files.filter(({ path }) => /^code\/[^/]+\.patch$/.test(path));
+
+/**
+ * Applies the patches to the base commit in the workbench's index, where a forged one can reach no file.
+ * What they touch is then read back from git, never from the patches or the manifest.
+ */
+export async function replay(
+  bench: Workbench,
+  { path: folder, manifest }: { path: string; manifest: Manifest },
+  context: Context,
+): Promise<Map<string, Lineage>> {
+  const base = manifest.git?.base;
+  const patches = patchesOf(manifest);
+  const { codeCommits, artifactBytes } = context.limits;
+  if (patches.length > codeCommits + 1 || patches.some((patch) => patch.size > 2 * artifactBytes)) {
+    throw new Failure(
+      "unsafe-patch",
+      `There are more than ${codeCommits} patches, or one is over ${size(2 * artifactBytes)}.`,
+    );
+  }
+  const [baseTree] = await Promise.all([bench.treeOf(base), bench.readTree(base)]);
+  const lineages = new Map<string, Lineage>();
+  for (const [done, { path: member }] of patches.entries()) {
+    context.progress({ step: "Reading the patches", done, total: patches.length });
+    await bench.run(["apply", "--cached", "--whitespace=nowarn", join(folder, member)]).catch((error) => {
+      if (!(error instanceof GitFailure)) throw error;
+      throw new Failure("unsafe-patch", `Git refuses ${member} on its own base commit: ${oneLine(error.stderr, 300)}`);
+    });
+    const { files } = await diffIndex(bench, baseTree, [], context);
+    for (const { path, before } of files) if (!lineages.has(path)) lineages.set(path, { base: before, versions: [] });
+    const changed = new Map(files.map(({ path, after }) => [path, after]));
+    for (const [path, { base, versions }] of lineages) {
+      const version = changed.has(path) ? changed.get(path) : base;
+      if (versions.length === 0 || !isSame(version, versions.at(-1))) versions.push(version);
+    }
+  }
+  return lineages;
+}
