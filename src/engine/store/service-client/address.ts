@@ -1,0 +1,29 @@
+import { Failure } from "../../errors.ts";
+
+const DEFAULT_PATH = "/mcp";
+
+export const isLoopback = (url: URL): boolean => /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(url.hostname);
+
+/** Whether what travels to this address is hidden from the network. */
+export const isPrivateChannel = (url: URL): boolean =>
+  !url.username && !url.password && (url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url)));
+
+/** The one spelling of a service's address. Tokens are issued for it and filed under it. */
+export function serviceUrl(typed: string): URL {
+  const url = URL.parse(typed.trim());
+  if (!url || !isPrivateChannel(url) || url.search || url.hash) {
+    throw new Failure("usage", "A store service's address is an https:// URL with no password, query or fragment.", {
+      remedy: "Use the address that your Operator gave you. Plain http:// is accepted for this machine only.",
+    });
+  }
+  return new URL(url.origin + (url.pathname.replace(/\/+$/, "") || DEFAULT_PATH));
+}
+
+/** An address that another party gave us. Only a party on this machine may point at this machine. */
+export function referredUrl(text: string, referrer: URL): URL {
+  const url = URL.parse(text);
+  if (url && isPrivateChannel(url) && (isLoopback(referrer) || !isLoopback(url))) return url;
+  throw new Failure("store-unreachable", `${referrer.origin} named an address that is not a remote HTTPS one.`, {
+    remedy: "Nothing was sent there. Tell the service's Operator.",
+  });
+}

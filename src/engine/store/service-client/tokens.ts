@@ -1,0 +1,111 @@
+import { createHash } from "node:crypto";
+import { readFile, rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { writeFile } from "atomically";
+import { decodeJwt } from "jose/jwt/decode";
+import { z } from "zod";
+import type { Context } from "../../context.ts";
+import { Failure, ifMissing } from "../../errors.ts";
+import { makePrivateFolder, OWNER_ONLY } from "../../scratch.ts";
+
+const RENEW_AHEAD_MS = 30_000;
+
+const signInSchema = z.object({
+  format: z.literal(1),
+  service: z.string(),
+  audience: z.string(),
+  /** Kept from `login`, so that a service cannot later send the refresh token elsewhere. */
+  issuer: z.url(),
+  clientId: z.string(),
+  accessToken: z.string(),
+  refreshToken: z.string().optional(),
+});
+
+export type SignIn = z.infer<typeof signInSchema>;
+
+export const signInFile = (service: URL, context: Context): string =>
+  join(context.configFolder, "sign-ins", `${createHash("sha256").update(service.href).digest("hex").slice(0, 32)}.json`);
+
+/** A file that cannot be read counts as none: `login` replaces it, and nothing else is in it. */
+export async function readSignIn(service: URL, context: Context): Promise<SignIn | undefined> {
+  const text = await readFile(signInFile(service, context), "utf8").catch(ifMissing);
+  try {
+    return signInSchema.parse(JSON.parse(text ?? ""));
+  } catch {
+    return undefined;
+  }
+}
+
+export async function saveSignIn(signIn: SignIn, context: Context): Promise<void> {
+  const file = signInFile(new URL(signIn.service), context);
+  await makePrivateFolder(dirname(file));
+  await writeFile(file, `${JSON.stringify(signIn, null, 2)}\n`, { mode: OWNER_ONLY.file });
+}
+
+export const forgetSignIn = (service: URL, context: Context): Promise<void> =>
+  rm(signInFile(service, context), { force: true });
+
+/** The audience that tokens for this service carry. Only the user can change it: a service could name another's. */
+export const audienceOf = (service: URL, context: Context): string =>
+  context.env.OVERTOYOU_AUDIENCE?.trim() || service.href;
+
+function claimsOf(token: string): { aud?: string | string[]; exp?: number } {
+  try {
+    return /^[\w.-]+$/.test(token) ? decodeJwt(token) : {};
+  } catch {
+    return {};
+  }
+}
+
+/** Whoever is sent a token can use it wherever it is good, so it goes only where it says that it belongs. */
+export function requireAudience(token: string, audience: string, source: string): string {
+  if ([claimsOf(token).aud].flat().includes(audience)) return token;
+  throw new Failure("not-signed-in", `${source} is not a JWT issued for ${audience}, so it was not sent there.`, {
+    remedy: "Check the store's address. If your Operator gave you another audience, set OVERTOYOU_AUDIENCE to it.",
+  });
+}
+
+export const tokenFromEnvironment = (context: Context): string | undefined =>
+  context.env.OVERTOYOU_TOKEN?.trim().replace(/^Bearer\s+/i, "") || undefined;
+
+/** The bearer token for this service, renewed if it is about to expire or is the one that was just `rejected`. */
+export async function accessToken(service: URL, context: Context, rejected?: string): Promise<string> {
+  const given = tokenFromEnvironment(context);
+  if (given === undefined) return storedToken(service, context, rejected);
+  if (given !== rejected) return requireAudience(given, audienceOf(service, context), "OVERTOYOU_TOKEN");
+  throw new Failure("not-signed-in", `${service} does not accept OVERTOYOU_TOKEN. It may have expired.`, {
+    remedy: "Set it to a fresh access token, or unset it and run `overtoyou login`.",
+  });
+}
+
+async function storedToken(service: URL, context: Context, rejected?: string): Promise<string> {
+  async function current(): Promise<SignIn> {
+    const signIn = await readSignIn(service, context);
+    if (!signIn) throw signInNeeded(service, `You are not signed in to ${service}.`);
+    return signIn;
+  }
+
+  const usable = ({ accessToken }: SignIn) =>
+    accessToken !== rejected && (claimsOf(accessToken).exp ?? 0) * 1000 > context.now().getTime() + RENEW_AHEAD_MS;
+
+  const seen = await current();
+  if (usable(seen)) return seen.accessToken;
+
+  // A provider that rotates refresh tokens ends the sign-in when two commands spend the same one.
+  const { lock } = await import("proper-lockfile");
+  const retries = { retries: 600, factor: 1, minTimeout: 100 };
+  const release = await lock(signInFile(service, context), { retries, realpath: false, onCompromised: () => {} });
+  try {
+    const signIn = await current();
+    if (signIn.accessToken !== seen.accessToken) return signIn.accessToken;
+    const { renew } = await import("./sign-in.ts");
+    return (await renew(signIn, context)).accessToken;
+  } finally {
+    await release().catch(() => {});
+  }
+}
+
+export const signInNeeded = (service: URL | string, message: string): Failure =>
+  new Failure("not-signed-in", message, {
+    remedy: `Run \`overtoyou login --store ${service}\`, or set OVERTOYOU_TOKEN.`,
+  });
