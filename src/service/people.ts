@@ -1,0 +1,27 @@
+import { createHash } from "node:crypto";
+
+/** Someone whose token was verified. Keys are hashes, so nothing that a token says can shape an object's key. */
+export interface Person {
+  /** Their verified email address, or else `id:SUBJECT`. */
+  name: string;
+  subject: string;
+  emailVerified: boolean;
+  /** From issuer and subject alone: an address can pass to someone else, and ownership must not pass with it. */
+  owner: string;
+  /** One for each name under which they can be a reader. */
+  keys: string[];
+}
+
+export function keyOf(name: string, issuer: string): string {
+  const scope = name.startsWith("id:") ? issuer : "email";
+  return createHash("sha256").update(JSON.stringify([scope, name])).digest("hex").slice(0, 32);
+}
+
+export function person(issuer: string, subject: string, verifiedEmail?: string): Person {
+  const id = `id:${subject}`;
+  const owner = keyOf(id, issuer);
+  // An address that reads as an id would borrow that subject's key.
+  const email = verifiedEmail?.includes("@") && !verifiedEmail.startsWith("id:") ? verifiedEmail : undefined;
+  const keys = email ? [owner, keyOf(email, issuer)] : [owner];
+  return { name: email ?? id, subject, emailVerified: email !== undefined, owner, keys };
+}
