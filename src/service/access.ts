@@ -1,5 +1,6 @@
 // The access rules, as plain functions of a record.
 import { LIMITS } from "../engine/limits.ts";
+import { hasExpired } from "../engine/store/expiry.ts";
 import { refusal, type ServedPublication } from "../engine/store/service-client/protocol.ts";
 import type { Person } from "./people.ts";
 import type { PublicationRecord, Reader } from "./records.ts";
@@ -9,7 +10,7 @@ export const mayRead = (caller: Person, record: PublicationRecord): boolean =>
 
 export function stateOf({ withdrawn, expires, content }: PublicationRecord, now: Date): ServedPublication["state"] {
   if (withdrawn) return "withdrawn";
-  return !content || (expires && new Date(expires) <= now) ? "expired" : "ready";
+  return !content || hasExpired(expires, now) ? "expired" : "ready";
 }
 
 /** Only the owner learns who else can read. */

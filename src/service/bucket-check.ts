@@ -12,7 +12,8 @@ export async function checkBucket(bucket: Bucket, context: Context): Promise<voi
   const digest = (algorithm: string) => createHash(algorithm).update(right).digest("hex");
   const headers = uploadHeaders({ size: right.length, sha256: digest("sha256"), md5: digest("md5") });
   const signed = await bucket.presign("PUT", bucket.address(key), context.limits.signedUrlMs, headers);
-  const accepts = async (url: URL, outgoing = {}) => (await retrying(() => exchange(url, outgoing, context), context)).ok;
+  const accepts = async (url: URL, outgoing = {}) =>
+    (await retrying(() => exchange(url, outgoing, context), context)).ok;
   const uploads = (body: string) => accepts(signed, { method: "PUT", headers, body });
 
   const demands: [fault: string, holds: () => Promise<boolean>][] = [

@@ -9,7 +9,9 @@ const xml = new XMLParser({ parseTagValue: false, processEntities: false, isArra
 
 const listing = z.object({
   ListBucketResult: z.object({
-    Contents: z.array(z.object({ Key: z.string(), Size: z.coerce.number(), LastModified: z.coerce.date() })).default([]),
+    Contents: z
+      .array(z.object({ Key: z.string(), Size: z.coerce.number(), LastModified: z.coerce.date() }))
+      .default([]),
     NextContinuationToken: z.string().optional(),
   }),
 });
@@ -41,9 +43,10 @@ export class Bucket {
     this.#context = context;
   }
 
-  async get(key: string): Promise<{ text: string; version: string } | undefined> {
+  async get(key: string): Promise<{ bytes: Uint8Array; version: string } | undefined> {
     const response = await this.#call(this.address(key), { expected: [404] });
-    return response.ok ? { text: await response.text(), version: response.headers.get("etag") ?? "" } : undefined;
+    if (!response.ok) return undefined;
+    return { bytes: new Uint8Array(await response.arrayBuffer()), version: response.headers.get("etag") ?? "" };
   }
 
   async sizeOf(key: string): Promise<number | undefined> {

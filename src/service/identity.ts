@@ -16,7 +16,11 @@ export interface Provider extends OAuthTokenVerifier {
 /** Trouble with the provider's keys, as opposed to trouble with the token. */
 class KeysUnavailable extends Error {}
 
-export async function openProvider(settings: ServiceSettings["identity"], log: Log, context: Context): Promise<Provider> {
+export async function openProvider(
+  settings: ServiceSettings["identity"],
+  log: Log,
+  context: Context,
+): Promise<Provider> {
   const { audience, emailClaim } = settings;
   const metadata = (await discoverProvider(settings.issuer, settings.clientId ?? audience, context)).serverMetadata();
   const { issuer } = metadata;

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../engine/bundle/hashing.ts";
 
 /** Someone whose token was verified. Keys are hashes, so nothing that a token says can shape an object's key. */
 export interface Person {
@@ -14,7 +14,7 @@ export interface Person {
 
 export function keyOf(name: string, issuer: string): string {
   const scope = name.startsWith("id:") ? issuer : "email";
-  return createHash("sha256").update(JSON.stringify([scope, name])).digest("hex").slice(0, 32);
+  return sha256(JSON.stringify([scope, name])).slice(0, 32);
 }
 
 export function person(issuer: string, subject: string, verifiedEmail?: string): Person {

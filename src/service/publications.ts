@@ -1,7 +1,8 @@
 import pLimit from "p-limit";
 import type { Context } from "../engine/context.ts";
 import { Failure } from "../engine/errors.ts";
-import { handleNames, handleBeside } from "../engine/store/handle.ts";
+import { FORMAT } from "../engine/formats.ts";
+import { handleMatches, nthCopy } from "../engine/store/handle.ts";
 import {
   type Answer,
   type Copy,
@@ -37,10 +38,11 @@ export class Publications {
 
   /** Asks for the bytes if the bucket lacks them, and writes the marker once it has them. */
   async publish(offer: Offer): Promise<Answer<"overtoyou_publish">> {
-    if (!handleNames(offer.handle, offer.id)) throw new Failure("bad-handle", "That handle is not made from that id.");
+    if (!handleMatches(offer.handle, offer.id))
+      throw new Failure("bad-handle", "That handle is not made from that id.");
     const readers = this.#readers(offer.readers);
     for (let filed = 1; ; ) {
-      const place = this.#own(handleBeside(offer.handle, filed));
+      const place = this.#own(nthCopy(offer.handle, filed));
       const earlier = await this.#records.read(place);
       if (!earlier) {
         const answer = await this.#file(place, offer, readers);
@@ -64,7 +66,7 @@ export class Publications {
       return { status: "upload", sha256, url: url.href };
     }
     const marker = { sender: this.#caller.name, published: this.#context.now().toISOString(), expires, readers };
-    const record: PublicationRecord = { format: 1, ...place, ...marker, content: { id, title, size, sha256 } };
+    const record: PublicationRecord = { format: FORMAT, ...place, ...marker, content: { id, title, size, sha256 } };
     if (!(await this.#records.create(record))) return undefined;
     return { status: "published", alreadyPublished: false, publication: this.#shown(record) };
   }
@@ -102,7 +104,8 @@ export class Publications {
       const entries = await Promise.all(this.#caller.keys.map((key) => this.#records.recent(key, wanted, after)));
       const positions = [...new Set(entries.flat())].sort().slice(0, wanted);
       const records = await this.#readable(positions, (position) => this.#records.readAt(position));
-      publications.push(...records.filter(({ content }) => content).map((record) => this.#shown(record)));
+      const unpruned = records.filter(({ content, withdrawn }) => content || withdrawn);
+      publications.push(...unpruned.map((record) => this.#shown(record)));
       if (positions.length < wanted) return { publications };
       after = positions.at(-1);
     }

@@ -1,17 +1,20 @@
 // The bucket's layout. A record is the marker and the only authority; entries just help a person to find records.
+// In a key, a handle has no slug.
 //
-//   bundles/<owner>/<handle>.<sha256>          written once by the owner's client
-//   recent/<person>/<countdown>.<owner>.<handle>   empty; lists a person's hand-offs, newest first
-//   named/<person>/<handle>.<owner>            empty; finds who has named a person under a handle
-//   records/<owner>/<handle>.json              written last, and only ever conditionally
+//   bundles/<owner>/<handle>.<sha256>              written once, by the owner's client
+//   recent/<person>/<countdown>.<owner>.<handle>   an empty entry: a person's hand-offs, newest first
+//   named/<person>/<handle>.<owner>                an empty entry: who has named a person under a handle
+//   records/<owner>/<handle>.json                  written last, and only ever conditionally
 import { z } from "zod";
 import { Failure } from "../engine/errors.ts";
+import { FORMAT, parseStored } from "../engine/formats.ts";
+import { withoutSlug } from "../engine/store/handle.ts";
 import type { Bucket } from "./bucket.ts";
 
 const END_OF_TIME = 10 ** 13 - 1;
 
 const recordSchema = z.object({
-  format: z.literal(1),
+  format: z.literal(FORMAT),
   owner: z.string(),
   handle: z.string(),
   sender: z.string(),
@@ -32,7 +35,8 @@ export interface Place {
   handle: string;
 }
 
-export const bundleKey = ({ owner, handle }: Place, sha256: string): string => `bundles/${owner}/${handle}.${sha256}`;
+export const bundleKey = ({ owner, handle }: Place, sha256: string): string =>
+  `bundles/${owner}/${withoutSlug(handle)}.${sha256}`;
 
 export function placeOfBundle(key: string): Place {
   const [, owner = "", handle = ""] = key.split(/[/.]/);
@@ -41,13 +45,13 @@ export function placeOfBundle(key: string): Place {
 
 /** Sorts newest first. */
 export const positionOf = ({ owner, handle, published }: PublicationRecord): string =>
-  `${String(END_OF_TIME - Date.parse(published)).padStart(13, "0")}.${owner}.${handle}`;
+  `${String(END_OF_TIME - Date.parse(published)).padStart(13, "0")}.${owner}.${withoutSlug(handle)}`;
 
-const recordKey = ({ owner, handle }: Place) => `records/${owner}/${handle}.json`;
+const recordKey = ({ owner, handle }: Place) => `records/${owner}/${withoutSlug(handle)}.json`;
 const recentKey = (person: string, record: PublicationRecord) => `recent/${person}/${positionOf(record)}`;
 const readerKeys = ({ key }: Reader, record: PublicationRecord) => [
   recentKey(key, record),
-  `named/${key}/${record.handle}.${record.owner}`,
+  `named/${key}/${withoutSlug(record.handle)}.${record.owner}`,
 ];
 const entryKeys = (record: PublicationRecord) => [
   recentKey(record.owner, record),
@@ -63,7 +67,7 @@ export class Records {
 
   async read(place: Place): Promise<PublicationRecord | undefined> {
     const stored = await this.#bucket.get(recordKey(place));
-    return stored && parse(stored.text, place);
+    return stored && parse(stored.bytes, place);
   }
 
   /** Resolves to false if another request got there first. A copy that dies halfway leaves entries that lead nowhere. */
@@ -80,7 +84,7 @@ export class Records {
     for (;;) {
       const stored = await this.#bucket.get(recordKey(place));
       if (!stored) return undefined;
-      const before = parse(stored.text, place);
+      const before = parse(stored.bytes, place);
       const after = change(before);
       const text = JSON.stringify(after);
       if (text === JSON.stringify(before)) return after;
@@ -97,7 +101,7 @@ export class Records {
 
   /** The owners who have at some time named this person under this handle. */
   async ownersNaming(person: string, handle: string): Promise<string[]> {
-    const prefix = `named/${person}/${handle}.`;
+    const prefix = `named/${person}/${withoutSlug(handle)}.`;
     const owners = [];
     for await (const { key } of this.#bucket.list(prefix)) owners.push(key.slice(prefix.length));
     return owners;
@@ -124,10 +128,8 @@ export class Records {
   }
 }
 
-function parse(text: string, place: Place): PublicationRecord {
-  try {
-    return recordSchema.parse(JSON.parse(text));
-  } catch {
-    throw new Failure("damaged-marker", `${recordKey(place)} is damaged, or is from a newer release.`);
-  }
+function parse(bytes: Uint8Array, place: Place): PublicationRecord {
+  const record = parseStored(bytes, recordSchema, recordKey(place));
+  if (!record) throw new Failure("damaged-marker", `${recordKey(place)} is damaged.`);
+  return record;
 }

@@ -59,7 +59,9 @@ export function serviceSettings(env: Environment) {
   const url = serviceUrl(named.href);
   const publicUrl = set.OVERTOYOU_BUCKET_PUBLIC_URL ?? set.OVERTOYOU_BUCKET_URL;
   if (isLoopback(publicUrl) && !isLoopback(url)) {
-    throw wrongSettings(["OVERTOYOU_BUCKET_PUBLIC_URL must be the https:// address at which Teammates reach the bucket"]);
+    throw wrongSettings([
+      "OVERTOYOU_BUCKET_PUBLIC_URL must be the https:// address at which Teammates reach the bucket",
+    ]);
   }
 
   return {

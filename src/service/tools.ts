@@ -2,7 +2,7 @@ import { type CallToolResult, McpServer, type ToolAnnotations } from "@modelcont
 import type { z } from "zod";
 import packageJson from "../../package.json" with { type: "json" };
 import type { Context } from "../engine/context.ts";
-import { Failure } from "../engine/errors.ts";
+import { Failure, type FailureCode } from "../engine/errors.ts";
 import { explain } from "../engine/explain.ts";
 import { parseHandle } from "../engine/store/handle.ts";
 import {
@@ -77,7 +77,9 @@ const DEFINITIONS: { [Tool in ToolName]: Definition<Tool> } = {
   overtoyou_withdraw: {
     description: "Takes a hand-off of yours back, for good. Copies that were already picked up stay where they are.",
     annotations: REMOVES,
-    run: async ({ handle, discard }, { publications }) => ({ publication: await publications.withdraw(handle, discard) }),
+    run: async ({ handle, discard }, { publications }) => ({
+      publication: await publications.withdraw(handle, discard),
+    }),
   },
   overtoyou_prune: {
     description: "Deletes the bundles of your expired hand-offs, and uploads of yours that were never finished.",
@@ -85,6 +87,17 @@ const DEFINITIONS: { [Tool in ToolName]: Definition<Tool> } = {
     run: async ({ dryRun }, { publications }) => ({ publications: await publications.prune(dryRun) }),
   },
 };
+
+/** Failures that follow from what the caller asked. Any other is for the Operator's eyes only. */
+const CALLERS_OWN = new Set<FailureCode>([
+  "bad-handle",
+  "unknown-reader",
+  "past-limit",
+  "handle-not-found",
+  "withdrawn",
+  "expired",
+  "emptied",
+]);
 
 const asText = (value: object): CallToolResult => ({ content: [{ type: "text", text: JSON.stringify(value) }] });
 
@@ -105,10 +118,9 @@ export function toolServer(visit: Visit, log: Log, context: Context): McpServer 
       report("call", { outcome: "ok", ...logged?.(answer) });
       return asText(answer);
     } catch (error) {
-      const isRefusal = error instanceof Failure && [2, 8].includes(error.exitCode);
+      const isRefusal = error instanceof Failure && CALLERS_OWN.has(error.code);
       if (isRefusal) report("call", { outcome: error.code });
       else report("fault", { reason: (await explain(error, context.env)).message });
-      // What went wrong behind the service is for its Operator only.
       const { code, message, remedy } = isRefusal ? error : refusal("store-unreachable", "");
       return { ...asText({ error: { code, message, remedy } }), isError: true };
     }

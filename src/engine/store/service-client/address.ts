@@ -20,10 +20,11 @@ export function serviceUrl(typed: string): URL {
 }
 
 /** An address that another party gave us. Only a party on this machine may point at this machine. */
-export function referredUrl(text: string, referrer: URL): URL {
+export function referredUrl(text: string, referrer: URL | undefined): URL {
   const url = URL.parse(text);
-  if (url && isPrivateChannel(url) && (isLoopback(referrer) || !isLoopback(url))) return url;
-  throw new Failure("store-unreachable", `${referrer.origin} named an address that is not a remote HTTPS one.`, {
+  if (url && isPrivateChannel(url) && (!isLoopback(url) || (referrer && isLoopback(referrer)))) return url;
+  const party = referrer?.origin ?? "The store service";
+  throw new Failure("store-unreachable", `${party} named an address that is not a remote HTTPS one.`, {
     remedy: "Nothing was sent there. Tell the service's Operator.",
   });
 }

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import type { Context } from "../../context.ts";
 import { Failure } from "../../errors.ts";
-import { handleNames } from "../handle.ts";
+import { handleMatches } from "../handle.ts";
 import type { Opener } from "../store.ts";
 import { referredUrl } from "./address.ts";
 import type { Copy } from "./protocol.ts";
@@ -11,7 +11,7 @@ export interface Wanted {
   handle: string;
   copies: Copy[];
   /** Who gave us the copies' URLs. */
-  service: URL;
+  service: URL | undefined;
   /** Where the download goes. */
   file: string;
   /** Gets a copy a new URL, since the copy before it may have used up the minutes. */
@@ -33,7 +33,7 @@ export async function openFirstTrueCopy<Opened extends { id: string }>(
       const copy = failures.length > 0 && refresh ? await refresh(listed) : listed;
       await download(referredUrl(copy.url, service), copy, file, context);
       const opened = await open(createReadStream(file));
-      if (!handleNames(handle, opened.id)) {
+      if (!handleMatches(handle, opened.id)) {
         throw new Failure("handle-mismatch", `What ${copy.publication.sender} published is not what ${handle} names.`);
       }
       return { copy: { ...copy, publication: { ...copy.publication, handle, id: opened.id } }, opened };

@@ -73,7 +73,9 @@ export async function request<T>(
   try {
     // With any other `redirect` or `window`, fetch keeps a copy of the body for sending again.
     const guarded = { redirect: "error", window: null, duplex: "half", signal } as const;
-    const response = await fetch(url, { method, headers, body: stream ? watched(stream) : body, ...guarded }).catch(fault);
+    const response = await fetch(url, { method, headers, body: stream ? watched(stream) : body, ...guarded }).catch(
+      fault,
+    );
     if (response.status === 408 || response.status === 429 || response.status >= 500) {
       const cause = response.status === 429 ? "asked us to slow down" : `is failing (HTTP ${response.status})`;
       throw new PassingFault(url, cause, Number(response.headers.get("retry-after")) * 1000 || 0);
@@ -87,7 +89,8 @@ export async function request<T>(
 
 function networkFault(url: URL, error: unknown): Failure {
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : undefined;
-  if (cause?.message === "unexpected redirect") return unreachable(url, "answered with a redirect, which is never followed");
+  if (cause?.message === "unexpected redirect")
+    return unreachable(url, "answered with a redirect, which is never followed");
   return new PassingFault(url, `could not be reached${cause && "code" in cause ? ` (${cause.code})` : ""}`);
 }
 

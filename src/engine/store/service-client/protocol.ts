@@ -1,9 +1,10 @@
 // What the store service and its clients agree on. It lives here because none of the service ships in a Kit.
 import { z } from "zod";
 import { Failure } from "../../errors.ts";
+import { sha256Schema } from "../../formats.ts";
 import { LIMITS } from "../../limits.ts";
 import { oneLine } from "../../wording.ts";
-import { HANDLE } from "../handle.ts";
+import { isHandle } from "../handle.ts";
 
 export const TITLE_LENGTH = 200;
 export const PAGE_SIZE = { usual: 20, most: 250 };
@@ -64,9 +65,9 @@ export function refusal(code: RefusalCode, subject: string): Failure {
 
 export const refusalSchema = z.object({ error: z.object({ code: z.enum(Object.keys(REFUSALS) as RefusalCode[]) }) });
 
-const handle = z.string().regex(HANDLE);
+const handle = z.string().refine(isHandle, "is not a handle");
 const pastedHandle = z.string().max(1000).describe("The handle that the sender gave");
-const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
+const sha256 = sha256Schema;
 const size = z.int().positive().max(LIMITS.bundleBytes);
 const time = z.iso.datetime();
 const typedNames = z.array(z.string().max(400)).max(LIMITS.readers).default([]);

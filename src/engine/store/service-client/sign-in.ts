@@ -6,7 +6,15 @@ import { referredUrl } from "./address.ts";
 import { ownFailure } from "./http.ts";
 import { describeService } from "./metadata.ts";
 import { discoverProvider, signInFailed } from "./provider.ts";
-import { audienceOf, forgetSignIn, readSignIn, requireAudience, type SignIn, saveSignIn, signInNeeded } from "./tokens.ts";
+import {
+  audienceOf,
+  forgetSignIn,
+  readSignIn,
+  requireAudience,
+  type SignIn,
+  saveSignIn,
+  signInNeeded,
+} from "./tokens.ts";
 
 /** What the person must do in a browser, on any device. */
 export interface Challenge {
@@ -37,16 +45,18 @@ export async function signIn(service: URL, show: (challenge: Challenge) => void,
     .catch(signInFailed);
   const accessToken = requireAudience(tokens.access_token, audience, PROVIDERS_TOKEN);
   const grant = { issuer: issuer.href, clientId, accessToken, refreshToken: tokens.refresh_token };
-  await saveSignIn({ format: 1, service: resource, audience, ...grant }, context);
+  await saveSignIn({ service: resource, audience, ...grant }, context);
 }
 
 export async function renew(old: SignIn, context: Context): Promise<SignIn> {
   const ended = signInNeeded(old.service, `Your sign-in to ${old.service} has ended.`);
   if (!old.refreshToken) throw ended;
   const provider = await discoverProvider(new URL(old.issuer), old.clientId, context);
-  const tokens = await openid.refreshTokenGrant(provider, old.refreshToken, { resource: old.service }).catch((error) => {
-    throw ownFailure(error) ?? ended;
-  });
+  const tokens = await openid
+    .refreshTokenGrant(provider, old.refreshToken, { resource: old.service })
+    .catch((error) => {
+      throw ownFailure(error) ?? ended;
+    });
   const renewed = {
     ...old,
     accessToken: requireAudience(tokens.access_token, old.audience, PROVIDERS_TOKEN),

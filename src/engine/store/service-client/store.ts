@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../../context.ts";
 import { withScratch } from "../../scratch.ts";
+import { handleMatches } from "../handle.ts";
 import type { Access, Audience, Draft, Opener, Publication, Store } from "../store.ts";
 import { referredUrl, serviceUrl } from "./address.ts";
 import { Connection } from "./connection.ts";
@@ -8,7 +9,6 @@ import { openFirstTrueCopy } from "./copies.ts";
 import { unreachable } from "./http.ts";
 import { type Answer, type Copy, PAGE_SIZE, readerNames, refusal, type ServedPublication } from "./protocol.ts";
 import { offerOf, upload } from "./transfer.ts";
-import { handleNames } from "../handle.ts";
 
 /** A service could otherwise keep `list` turning pages for ever. */
 const MOST_PAGES = 1000;
@@ -48,7 +48,7 @@ export class ServiceStore implements Store {
       await upload(referredUrl(first.url, this.#service), draft.file, offer, this.#context);
       answer = await this.#tools.call("overtoyou_publish", offer);
     }
-    if (answer.status !== "published" || !handleNames(answer.publication.handle, draft.id)) {
+    if (answer.status !== "published" || !handleMatches(answer.publication.handle, draft.id)) {
       throw unreachable(this.#service, "did not confirm the upload, so nothing was published");
     }
     // After our own upload, "already" can only mean that a first answer was lost on its way.

@@ -1,17 +1,18 @@
-import { createHash } from "node:crypto";
 import { readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { writeFile } from "atomically";
 import { decodeJwt } from "jose/jwt/decode";
 import { z } from "zod";
+import { sha256 } from "../../bundle/hashing.ts";
 import type { Context } from "../../context.ts";
 import { Failure, ifMissing } from "../../errors.ts";
+import { encodeStored, FORMAT, parseStored } from "../../formats.ts";
 import { makePrivateFolder, OWNER_ONLY } from "../../scratch.ts";
 
 const RENEW_AHEAD_MS = 30_000;
 
 const signInSchema = z.object({
-  format: z.literal(1),
+  format: z.literal(FORMAT),
   service: z.string(),
   audience: z.string(),
   /** Kept from `login`, so that a service cannot later send the refresh token elsewhere. */
@@ -21,25 +22,22 @@ const signInSchema = z.object({
   refreshToken: z.string().optional(),
 });
 
-export type SignIn = z.infer<typeof signInSchema>;
+export type SignIn = Omit<z.infer<typeof signInSchema>, "format">;
 
 export const signInFile = (service: URL, context: Context): string =>
-  join(context.configFolder, "sign-ins", `${createHash("sha256").update(service.href).digest("hex").slice(0, 32)}.json`);
+  join(context.configFolder, "sign-ins", `${sha256(service.href).slice(0, 32)}.json`);
 
-/** A file that cannot be read counts as none: `login` replaces it, and nothing else is in it. */
+/** A file that is damaged counts as none: `login` replaces it, and nothing else is in it. */
 export async function readSignIn(service: URL, context: Context): Promise<SignIn | undefined> {
-  const text = await readFile(signInFile(service, context), "utf8").catch(ifMissing);
-  try {
-    return signInSchema.parse(JSON.parse(text ?? ""));
-  } catch {
-    return undefined;
-  }
+  const file = signInFile(service, context);
+  const bytes = await readFile(file).catch(ifMissing);
+  return bytes && parseStored(bytes, signInSchema, file);
 }
 
 export async function saveSignIn(signIn: SignIn, context: Context): Promise<void> {
   const file = signInFile(new URL(signIn.service), context);
   await makePrivateFolder(dirname(file));
-  await writeFile(file, `${JSON.stringify(signIn, null, 2)}\n`, { mode: OWNER_ONLY.file });
+  await writeFile(file, encodeStored(signIn), { mode: OWNER_ONLY.file });
 }
 
 export const forgetSignIn = (service: URL, context: Context): Promise<void> =>

@@ -1,7 +1,8 @@
 // Moves bundles to and from signed URLs. Nothing here knows of tokens.
 import { createHash } from "node:crypto";
-import { createReadStream, createWriteStream } from "node:fs";
+import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
+import { fileChunks } from "../../bundle/hashing.ts";
 import type { Context } from "../../context.ts";
 import { Failure } from "../../errors.ts";
 import { OWNER_ONLY } from "../../scratch.ts";
@@ -10,8 +11,6 @@ import type { Draft } from "../store.ts";
 import { PassingFault, request, retrying } from "./http.ts";
 import { type Copy, type Offer, readerNames, refusal, TOOLS, uploadHeaders } from "./protocol.ts";
 
-const CHUNK_BYTES = 256 * 1024;
-
 /** What a service is told of a bundle before it lets the bundle in. */
 export async function offerOf(draft: Draft, context: Context): Promise<Offer> {
   const { handle, id, title, size, sha256 } = draft;
@@ -19,7 +18,7 @@ export async function offerOf(draft: Draft, context: Context): Promise<Offer> {
     throw new Failure("past-limit", `A store service takes bundles of up to ${inUnits(context.limits.bundleBytes)}.`);
   }
   const md5 = createHash("md5");
-  for await (const chunk of createReadStream(draft.file, { highWaterMark: CHUNK_BYTES })) md5.update(chunk);
+  for await (const chunk of fileChunks(draft.file, size)) md5.update(chunk);
   const terms = { readers: readerNames(draft.audience.readers), expires: draft.expires?.toISOString() };
   return TOOLS.overtoyou_publish.input.parse({ handle, id, title, size, sha256, md5: md5.digest("hex"), ...terms });
 }
@@ -32,7 +31,7 @@ const refusedByStorage = (url: URL, status: number) =>
 export function upload(url: URL, file: string, offer: Offer, context: Context): Promise<void> {
   async function* chunks() {
     let done = 0;
-    for await (const chunk of createReadStream(file, { highWaterMark: CHUNK_BYTES })) {
+    for await (const chunk of fileChunks(file, offer.size)) {
       done += chunk.length;
       context.progress({ step: "Uploading", done, total: offer.size });
       yield chunk;
