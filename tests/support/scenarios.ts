@@ -31,7 +31,11 @@ export const SCENARIOS = [
       story.edit("vendor/fast.py", "a", "b", "rejected").user("the vendor file is read-only", { via: "rejection" });
       story.add("question", { text: "What about duplicates?" }).user("Keep both rows", { via: "answer" });
       story.add("todos", { items: [{ text: "Backfill February", status: "pending" }] });
-      story.shell("python -m pytest tests/test_etl.py -x", `${"tests/a.py PASSED\n".repeat(90)}E   KeyError: 'region'\n${"log\n".repeat(90)}1 failed`, 1);
+      story.shell(
+        "python -m pytest tests/test_etl.py -x",
+        `${"tests/a.py PASSED\n".repeat(90)}E   KeyError: 'region'\n${"log\n".repeat(90)}1 failed`,
+        1,
+      );
       story.edit("etl/load.py", "merge(a)", "merge(a, b)");
       story.say("Memory is flat now. What remains is to fill region before the merge.");
       story.user("Thanks, I am off.").say("Understood. Have a good evening, and good luck to your colleague!");
@@ -70,7 +74,10 @@ export const SCENARIOS = [
   },
   {
     name: "Rust, in Japanese, undone by restore",
-    narration: [(area, name) => `${area}の${name}の呼び出し元を確認します。`, (area) => `続いて${area}モジュールを読みます。`],
+    narration: [
+      (area, name) => `${area}の${name}の呼び出し元を確認します。`,
+      (area) => `続いて${area}モジュールを読みます。`,
+    ],
     filler: "続けて",
     facts: {
       Goal: ["デッドロック"],

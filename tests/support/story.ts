@@ -75,7 +75,10 @@ export class Story {
 
   digest({ budget = 16_000, ...source } = {}) {
     const nothing = { artifacts: [], redactions: [], allowed: [], unscanned: [] };
-    return renderDigest({ facts: this.facts(), session: this.session(), purpose: "hand-off", ...nothing, ...source }, budget);
+    return renderDigest(
+      { facts: this.facts(), session: this.session(), purpose: "hand-off", ...nothing, ...source },
+      budget,
+    );
   }
 }
 

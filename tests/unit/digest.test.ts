@@ -33,7 +33,12 @@ describe("the opening", () => {
   });
 
   test("leaves empty sections out", () => {
-    expect(begun().say("Done.").digest().match(/^## .*/gm)).toEqual(["## Goal", "## Where it stands", "## Not in this Digest"]);
+    expect(
+      begun()
+        .say("Done.")
+        .digest()
+        .match(/^## .*/gm),
+    ).toEqual(["## Goal", "## Where it stands", "## Not in this Digest"]);
   });
 
   test("labels a note as the sender's claim; a checkpoint has the agent's notes and nothing to search", () => {
@@ -110,7 +115,9 @@ describe("the next step", () => {
   });
 
   test("a pasted plan is the goal and the plan at once", () => {
-    const digest = new Story().user("Implement the following plan:\n\n# Rows\n\n## Context\n\nTabs.\n\n## Steps\n\n1. Quote").digest();
+    const digest = new Story()
+      .user("Implement the following plan:\n\n# Rows\n\n## Context\n\nTabs.\n\n## Steps\n\n1. Quote")
+      .digest();
     expect(section(digest, "Goal")).toMatch(/Rows[\s\S]*Tabs/);
     expect(section(digest, "Where it stands")).toMatch(/given by the user[\s\S]*1\. Quote/);
   });
@@ -128,7 +135,11 @@ describe("the next step", () => {
 });
 
 describe("what was undone", () => {
-  const tried = () => begun().edit("src/a.ts", "slow()", "cached()").shell("npm test", "1 failed", 1).say("The cache serves stale rows to readers.");
+  const tried = () =>
+    begun()
+      .edit("src/a.ts", "slow()", "cached()")
+      .shell("npm test", "1 failed", 1)
+      .say("The cache serves stale rows to readers.");
   const undone = (story) => section(story.digest(), "Tried and undone");
 
   test.each([
@@ -181,7 +192,9 @@ describe("the last check", () => {
   test("is the last one, with its exact command, and says whether files changed after it", () => {
     const story = begun().shell("npm test", "first fault", 1).edit("a.ts", "1", "2");
     story.shell("CI=1 npm  test -- 'a b'", "second fault", 1).shell("git status").shell("grep x y", "", 1);
-    expect(last(story)).toMatch(/`CI=1 npm {2}test -- 'a b'` \*\*failed\*\* with exit code 1.*No file changed[\s\S]*second fault/);
+    expect(last(story)).toMatch(
+      /`CI=1 npm {2}test -- 'a b'` \*\*failed\*\* with exit code 1.*No file changed[\s\S]*second fault/,
+    );
     expect(story.digest()).not.toContain("first fault");
     expect(last(story.shell("echo x > b.ts"))).toContain("**Files changed after it**: `b.ts`");
   });
@@ -193,7 +206,9 @@ describe("the last check", () => {
   });
 
   test("a passing linter does not hide a failing test", () => {
-    expect(last(begun().shell("npm test", "boom", 1).shell("npm run lint"))).toMatch(/lint.*passed[\s\S]*npm test.*failed[\s\S]*boom/);
+    expect(last(begun().shell("npm test", "boom", 1).shell("npm run lint"))).toMatch(
+      /lint.*passed[\s\S]*npm test.*failed[\s\S]*boom/,
+    );
   });
 
   test("finds the failing line in megabytes of output", () => {
@@ -236,7 +251,10 @@ describe("a session that began from a pick-up", () => {
 
 test("thousands of changed files leave room for everything else", () => {
   const changes = Array.from({ length: 5000 }, (_, index) => change(`generated/file-${index}.ts`));
-  const digest = begun().edit("z.ts", "a", "b").user("Never edit by hand.").digest({ git: git(...changes, change("z.ts")) });
+  const digest = begun()
+    .edit("z.ts", "a", "b")
+    .user("Never edit by hand.")
+    .digest({ git: git(...changes, change("z.ts")) });
   const files = section(digest, "Files");
   expect(files).toMatch(/5,001 changed files[\s\S]*- `z\.ts`/);
   expect(Number(/(\d+) more left out/.exec(files)[1]) + files.match(/^- /gm).length).toBe(5001);
@@ -250,12 +268,15 @@ test("says what was redacted and left out", () => {
     redactions: [{ placeholder: "[redacted:jwt#1]", rule: "jwt", count: 3, place: "turn 1" }],
     allowed: ["artifacts/key.txt"],
   });
-  expect(section(digest, "Not in this Digest")).toMatch(/1 value \(1 jwt\)[\s\S]*key\.txt[\s\S]*2 images[\s\S]*not sent[\s\S]*search/);
+  expect(section(digest, "Not in this Digest")).toMatch(
+    /1 value \(1 jwt\)[\s\S]*key\.txt[\s\S]*2 images[\s\S]*not sent[\s\S]*search/,
+  );
 });
 
 test("a received Digest fits a smaller budget with its handle, and keeps the user's rule", async () => {
   const story = begun().user("Never touch the audit table.");
-  for (let index = 0; index < 40; index++) story.user(`Explain part ${index}`).say(`Part ${index} ${`does thing ${index}. `.repeat(40)}`);
+  for (let index = 0; index < 40; index++)
+    story.user(`Explain part ${index}`).say(`Part ${index} ${`does thing ${index}. `.repeat(40)}`);
   const box = sandbox();
   box.write("digest.md", story.digest());
   const shown = await digestWithin({ path: box.root, handle: "rows-abc", sender: "ann" }, 4000);
@@ -264,7 +285,9 @@ test("a received Digest fits a smaller budget with its handle, and keeps the use
 });
 
 test("in a terminal it is wrapped and has no marks, but code stays as it was", () => {
-  const story = begun().user(`Keep **all** of \`a_b\`. ${"word ".repeat(30)}`).shell("npm test", "**raw** `x`", 1);
+  const story = begun()
+    .user(`Keep **all** of \`a_b\`. ${"word ".repeat(30)}`)
+    .shell("npm test", "**raw** `x`", 1);
   const text = render(styledDigest(story.digest(), 60), false);
   expect(text).toContain("• Turn 2: Keep all of a_b.");
   expect(text).toContain("│ **raw** `x`");

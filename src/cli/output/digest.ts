@@ -5,7 +5,7 @@ import { bold, cyan, dim, green, red, type Text } from "./text.ts";
 type Style = (text: Text) => Text;
 
 const WIDEST = 100;
-const PIECE = /\\([!-/:-@[-`{-~])|(`+) ?(.+?) ?(?<!`)\2(?!`)|\*\*(?=\S)(.+?)\*\*/g;
+const PIECE = /\\([!-/:-@[-`{-~])|(`{1,8}) ?(.{1,600}?) ?(?<!`)\2(?!`)|\*\*(?=\S)(.{1,600}?)\*\*/g;
 const OUTCOMES: Record<string, Style> = { passed: green, failed: red };
 const plain: Style = (text) => text;
 

@@ -67,7 +67,7 @@ const ANNOUNCEMENT = new RegExp(
   "i",
 );
 const ALL_IS_WELL =
-  /^(?:(?:all|both|everything|the|now|\d+|new|unit|integration|tests?|lint(?:ing|er)?|build|code|and|are|is|still|also|it|they|that|checks?|format(?:ting)?|including|pass(?:es|ed|ing)?|clean(?:ly)?|green|compiles?|successfully|builds?|succeed(?:s|ed)|works?|looks|good|done|fixed|pushed|committed|too)(?:[ ,.!]+|$))+$/i;
+  /^(?:(?:all|both|everything|the|now|\d+|new|unit|integration|tests?|lint(?:ing|er)?|code|and|are|is|still|also|it|they|that|checks?|format(?:ting)?|including|pass(?:es|ed|ing)?|clean(?:ly)?|green|compiles?|successfully|builds?|succeed(?:s|ed)|works?|looks|good|done|fixed|pushed|committed|too)(?:[ ,.!]+|$))+$/i;
 
 function isNarration(whole: string, last: boolean): boolean {
   const sentence = whole.replace(INTERJECTION, "");

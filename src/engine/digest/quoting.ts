@@ -59,7 +59,7 @@ function linesOf(text: string): Line[] {
   let fence: string | undefined;
   for (const whole of inert(text).split("\n")) {
     const line = whole.trimEnd();
-    const [, marks, info] = /^\s*(`{3,}(?!.*`)|~{3,})(.*)$/.exec(line) ?? [];
+    const [, marks, info] = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/.exec(line) ?? [];
     if (marks && !fence && /^\s*[\w+#.-]*$/.test(info ?? "")) fence = marks;
     else if (fence && marks?.startsWith(fence) && !info) fence = undefined;
     else if (fence) lines.push({ text: line, isCode: true });
@@ -152,7 +152,7 @@ export function quoted(text: string, room = Number.POSITIVE_INFINITY): string[] 
   let run: string[] = [];
   for (const [index, { text, isCode }] of lines.entries()) {
     if (isCode) run.push(text);
-    else if (text !== GAP || result.findLast(Boolean) !== GAP) result.push(escapeLine(text));
+    else if (text !== GAP || result.findLast(Boolean) !== GAP) result.push(escapeLine(text.trimEnd()));
     if (isCode && !lines[index + 1]?.isCode) {
       result.push(fenced(run));
       run = [];

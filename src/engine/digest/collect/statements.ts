@@ -119,7 +119,8 @@ export class Judgement {
       const summary = isReply(statement) ? undefined : summaries.get(turn);
       if (!text || (summary && retells(summary, text))) continue;
       const discount = (text.length < statement.text.trim().length ? 0.5 : 0) + (summary ? 1 : 0);
-      const weight = placeWeight({ ...statement, text }) + wordingWeight(text) + statement.number / this.#count - discount;
+      const weight =
+        placeWeight({ ...statement, text }) + wordingWeight(text) + statement.number / this.#count - discount;
       const entry = { turn, text, weight, remark: bySubagent ? "from a subagent" : undefined };
       const key = gist(text);
       distinct.delete(key);

@@ -28,7 +28,8 @@ pre { padding: .6rem .8rem; border-radius: 6px; background: var(--panel); white-
 pre code { padding: 0; font: inherit; }
 table { display: block; overflow-x: auto; border-collapse: collapse; font-size: .92em; overflow-wrap: normal; }
 th, td { padding: .2rem .6rem; border: 1px solid var(--rule); text-align: left; }
-a { color: var(--accent); }
+a { color: var(--accent); text-decoration: none; }
+a:hover { text-decoration: underline; }
 .next { padding: .6rem .9rem; border-radius: 6px; background: var(--tint); }
 .passed { color: var(--good); }
 .failed, .rejected { color: var(--bad); }
@@ -44,7 +45,7 @@ nav output { min-height: 1.3em; margin: 0 1rem; color: var(--faint); }
 nav ol { margin: 0; padding: 0 .5rem 1rem; overflow-y: auto; list-style: none; }
 nav li { content-visibility: auto; contain-intrinsic-size: auto 1.8rem; }
 nav a { display: block; padding: .25rem .5rem; overflow: hidden; border-radius: 5px; color: inherit; text-decoration: none; text-overflow: ellipsis; white-space: nowrap; }
-nav a:hover, nav a:focus-visible { background: var(--tint); }
+nav a:hover, nav a:focus-visible { background: var(--tint); text-decoration: none; }
 nav b { display: inline-block; min-width: 1.6em; color: var(--faint); }
 nav .check { padding: .05rem .5rem .05rem 2rem; font: .75rem/1.6 var(--mono); }
 nav .passed { color: var(--good); }
@@ -52,7 +53,7 @@ nav .failed { color: var(--bad); }
 .part:has(> noscript) { min-height: 2500px; }
 h3 { margin: 2rem 0 .4rem; color: var(--faint); font-size: .85rem; }
 .event { margin: .3rem 0; scroll-margin: 3rem; }
-.event:target { outline: 2px solid var(--accent); }
+.event:target { border-radius: 2px; outline: 2px solid var(--accent); outline-offset: 6px; }
 .source { color: var(--faint); font-size: .78rem; }
 .user, .plan, .question, .todos { margin: .7rem 0; padding: .5rem .9rem; border: 1px solid var(--rule); border-radius: 8px; }
 .user { border-color: transparent; background: var(--tint); }
