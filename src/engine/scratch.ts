@@ -1,5 +1,5 @@
-import { rmSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
+import { mkdirSync, rmSync } from "node:fs";
+import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
 import type { Context } from "./context.ts";
@@ -13,23 +13,47 @@ export async function makePrivateFolder(path: string): Promise<string> {
   return path;
 }
 
+export interface Temporary {
+  folder: string;
+  remove(): Promise<void>;
+}
+
+/** Returns what removes `path`. Until that is called, Ctrl-C or an exit removes it. */
+function remover(path: string): () => Promise<void> {
+  const forget = onExit(() => rmSync(path, WHOLE));
+  return async () => {
+    await rm(path, WHOLE);
+    forget();
+  };
+}
+
 /** Runs `work`, then removes `path`: also after a failure, and on Ctrl-C. */
 export async function removingAfterwards<T>(path: string, work: () => Promise<T>): Promise<T> {
-  const forget = onExit(() => rmSync(path, WHOLE));
+  const remove = remover(path);
   try {
     return await work();
   } finally {
-    await rm(path, WHOLE);
-    forget();
+    await remove();
   }
 }
 
-/** Lends `work` an empty owner-only folder under the state folder. */
-export async function withScratch<T>(context: Context, work: (folder: string) => Promise<T>): Promise<T> {
+/** An empty owner-only folder under the state folder. */
+export async function makeScratch(context: Context): Promise<Temporary> {
   const parent = await makePrivateFolder(join(context.stateFolder, "scratch"));
   await sweep(parent);
-  const folder = await mkdtemp(join(parent, `${process.pid}-`));
-  return removingAfterwards(folder, () => work(folder));
+  const folder = join(parent, `${process.pid}-${Math.random().toString(36).slice(2)}`);
+  const remove = remover(folder);
+  mkdirSync(folder, { mode: OWNER_ONLY.folder });
+  return { folder, remove };
+}
+
+export async function withScratch<T>(context: Context, work: (folder: string) => Promise<T>): Promise<T> {
+  const { folder, remove } = await makeScratch(context);
+  try {
+    return await work(folder);
+  } finally {
+    await remove();
+  }
 }
 
 /** A killed process leaves its folder behind, and that can hold text not yet redacted. */

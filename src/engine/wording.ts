@@ -47,3 +47,11 @@ export function shellWord(word: string, platform: NodeJS.Platform): string {
   if (/^[\w@+=:,./-]+$/.test(word)) return word;
   return platform === "win32" ? `"${word.replaceAll('"', '""')}"` : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+const NAMED_IN_A_LINE = 5;
+
+/** "a, b, c, d, e and 12 more". */
+export function someOf(names: string[]): string {
+  const more = names.length - NAMED_IN_A_LINE;
+  return names.slice(0, NAMED_IN_A_LINE).join(", ") + (more > 0 ? ` and ${count(more, "more", "more")}` : "");
+}

@@ -24,7 +24,7 @@ const LISTED = 10;
 
 /** The named session, else the one that we run inside, else this project's only recent one. Never a guess. */
 export async function chooseSession(choice: SessionChoice, context: Context): Promise<OpenSession> {
-  const named = choice.session?.trim().replace(/^(["'`])(.*)\1$/, "$2");
+  const named = choice.session?.trim().replace(/^(["'`])(.*)\1$/, "$2") || undefined;
   if (named && (fileFacts(typedPath(named, context)) || /[\\/]|\.jsonl?$/i.test(named))) {
     return openFile(typedPath(named, context), choice.host, context);
   }

@@ -39,6 +39,6 @@ export interface SessionReader {
   find(query: SessionQuery, context: Context): Promise<SessionEntry[]>;
   /** Judges a file by its first bytes, whose last line may be cut. */
   recognises(head: string): boolean;
-  /** `file` is set for a file named by the user, and `id` for a session that `find` returned. */
-  open(session: { file?: string | undefined; id?: string | undefined }, context: Context): Promise<OpenSession>;
+  /** Takes an entry that `find` returned, or only the `file` that the user named. */
+  open(session: Partial<SessionEntry>, context: Context): Promise<OpenSession>;
 }

@@ -1,8 +1,7 @@
 import { z } from "zod";
-import type { Event, RawEvent } from "./events.ts";
+import type { RawEvent } from "./events.ts";
 
-export const HOST_NAMES = ["claude", "codex", "gemini", "opencode", "copilot", "cursor"] as const;
-export type HostName = (typeof HOST_NAMES)[number];
+export { HOST_NAMES, type HostName } from "../hosts/names.ts";
 
 /** Why part of a session is not in its transcript, as [one, several]. */
 export const SKIP_REASONS = {
@@ -16,15 +15,13 @@ export const SKIP_REASONS = {
 export type SkipReason = keyof typeof SKIP_REASONS;
 
 /** What a session yields as it is read. */
-export type Item<Kind = RawEvent> =
-  | { event: Kind }
+export type Item =
+  | { event: RawEvent }
   /** Text that the model saw or wrote and that does not travel. The redactor only learns values from it. */
   | { unsent: string }
   | { skipped: SkipReason }
   | { title: string }
   | { branch: string };
-
-export type NumberedItem = Item<Event>;
 
 /** What a bundle says of its session as a whole. Its strings are redacted. */
 export const sessionInfoSchema = z.strictObject({

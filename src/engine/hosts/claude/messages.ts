@@ -48,7 +48,7 @@ export function classify(own: string): UserText {
   const text = own.trim();
   if (!text || HARNESS_TAG.test(text)) return { kind: "harness" };
   if (text.startsWith("[Request interrupted")) return { kind: "notice", text: "The user interrupted the agent." };
-  if (text.startsWith("<task-notification>")) {
+  if (/^<\w+-notification>/.test(text)) {
     const report = [between(text, "summary"), between(text, "result")].filter(Boolean).join("\n\n");
     return { kind: "notice", text: report || "A background task ended." };
   }

@@ -18,6 +18,7 @@ const REJECTED =
 const REASON = /(?:the user said:|reason for the rejection:)\s*([\s\S]+)/;
 /** The client's words for a user who chose to talk rather than answer. */
 const NO_REASON = "The user wants to clarify these questions";
+const SUBAGENT = /^(?:Task|Agent)$/;
 const STATUS = new Map<unknown, Todo["status"]>([
   ["in_progress", "in-progress"],
   ["completed", "done"],
@@ -43,7 +44,7 @@ function callFields(name: string, input: JsonObject): CallFields {
     if (name === "MultiEdit") return edit(asObjects(input.edits).map(replacement), "edits");
     if (name === "NotebookEdit") return edit([{ before: "", after: asText(input.new_source) }], "new_source");
   }
-  const kind = /^(?:Grep|Glob|LS)$/.test(name) ? "search" : /^(?:Task|Agent)$/.test(name) ? "subagent" : "other";
+  const kind = /^(?:Grep|Glob|LS)$/.test(name) ? "search" : SUBAGENT.test(name) ? "subagent" : "other";
   return { kind, input: otherArguments(input) };
 }
 
@@ -62,14 +63,23 @@ function answers({ output, details }: ToolResult): string[] {
   return quoted.length > 0 ? quoted : [output];
 }
 
+/** A subagent's own words, without the client's notes around them. */
+function report({ output, details }: ToolResult): string {
+  if (output.startsWith("Async agent launched")) return "";
+  const own = asObjects(details.content).flatMap(({ text }) => asText(text) ?? []);
+  return own.length > 0 ? own.join("\n") : (output.split(/\nagentId: \w+ \(/)[0] ?? "");
+}
+
 /** Turns one conversation's calls and results into events. Plans, todos and questions are not kept as tool traffic. */
 export class Tools {
   readonly #awaited = new Map<string, { name: string; input: JsonObject }>();
+  readonly #delegated = new Set<string>();
   readonly #tasks = new Map<string, Todo>();
 
   call(id: string, name: string, input: JsonObject): RawEvent[] {
     if (/^(?:ExitPlanMode|AskUserQuestion|TodoWrite|TaskCreate|TaskUpdate)$/.test(name))
       this.#awaited.set(id, { name, input });
+    if (SUBAGENT.test(name)) this.#delegated.add(id);
     switch (name) {
       case "ExitPlanMode":
         return typeof input.plan === "string" ? [{ type: "plan", text: input.plan }] : [];
@@ -97,6 +107,7 @@ export class Tools {
   result(result: ToolResult): RawEvent[] {
     const awaited = this.#awaited.get(result.id);
     this.#awaited.delete(result.id);
+    if (this.#delegated.delete(result.id) && !result.failed) return [outcome({ ...result, output: report(result) })];
     const rejected = result.failed && REJECTED.test(result.output);
     const reason = rejected ? REASON.exec(result.output)?.[1]?.trim() : undefined;
     const said: RawEvent[] =

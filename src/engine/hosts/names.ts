@@ -1,0 +1,3 @@
+/** Each has its folder here, whose files are found by name. */
+export const HOST_NAMES = ["claude", "codex", "gemini", "opencode", "copilot", "cursor"] as const;
+export type HostName = (typeof HOST_NAMES)[number];

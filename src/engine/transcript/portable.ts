@@ -1,0 +1,78 @@
+import { type Change, PORTABLE, type RawEvent } from "./events.ts";
+import { isObject } from "./lines.ts";
+
+const HOME = /^(?:(?:\/mnt\/[a-z]|\/var|[a-z]:)?\/(?:home|Users)\/[^/]+|\/root)(?=\/|$)/i;
+const WINDOWS = /^(?:[a-z]:[\\/]|\\\\)/i;
+/** Not the middle of a longer path, though a colour code, an escaped line break or a flag such as -I may touch it. */
+const START = String.raw`(?:(?<![\w~>])|(?<=\\[nt]|\x1b\[[\d;]{0,16}m|\s-[A-Za-z]))`;
+/** A root such as /app also stands in URLs, globs and base64, so it must begin a word. */
+const STRICT_START = String.raw`(?<=^|[\s"'\x60=(\[,]|file://)`;
+const END = String.raw`(?![\p{L}\p{N}_+-]|\.[\p{L}\p{N}])`;
+const WINDOWS_REST = String.raw`(?<rest>(?:\\{1,2}[\p{L}\p{N}_.@+-]{1,255}){0,64})`;
+
+const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+
+/** A folder's name as it is, in a `file:` URL, and escaped for a shell. */
+const spellings = (name: string) =>
+  `(?:${[...new Set([name, encodeURI(name.replace(/\p{Cs}/gu, "")), name.replaceAll(" ", "\\ ")])].map(literal).join("|")})`;
+
+function replacer(folder: string, written: string, windows: boolean): (text: string) => string {
+  const [first = "", ...names] = folder.split("/");
+  const body = names.map(spellings).join(windows ? String.raw`(?:\\{1,2}|/)` : "/");
+  if (windows) {
+    // Git Bash writes C:\work as /c/work.
+    const drive = first ? `(?:${first[0]}(?::|%3A)|/${first[0]})` : "";
+    const pattern = new RegExp(String.raw`${START}${drive}(?:\\{1,2}|/)${body}${END}${WINDOWS_REST}`, "giu");
+    return (text) => text.replace(pattern, (_, rest: string) => written + rest.replace(/\\+/g, "/"));
+  }
+  const start = names.length === 1 ? STRICT_START : START;
+  const pattern = new RegExp(`${start}${literal(first)}/${body}${END}`, "gu");
+  const plain = /^[\w/.-]*/.exec(folder)?.[0] ?? "";
+  return (text) => (text.includes(plain) ? text.replace(pattern, written) : text);
+}
+
+/** Writes the sender's project root and home folder, both inferred from `cwd`, so that they mean something elsewhere. */
+export class PortablePaths {
+  readonly #windows: boolean;
+  readonly #replacers: ((text: string) => string)[];
+
+  constructor(cwd: string | undefined = "") {
+    this.#windows = WINDOWS.test(cwd);
+    const project = (this.#windows ? cwd.replaceAll("\\", "/") : cwd).replace(/\/+$/, "");
+    const folders = [
+      [project, PORTABLE.project],
+      [HOME.exec(project)?.[0] ?? "", PORTABLE.home],
+    ] as const;
+    this.#replacers = folders
+      .filter(([folder]) => folder.includes("/"))
+      .map(([folder, written]) => replacer(folder, written, this.#windows));
+  }
+
+  text(text: string): string {
+    return this.#replacers.reduce((result, replace) => replace(result), text);
+  }
+
+  /** In the fields that hold nothing but a path, one inside the project is relative to it. */
+  event<Kind extends RawEvent>(event: Kind): Kind {
+    const portable = this.#value(event) as Kind;
+    if (portable.type !== "call") return portable;
+    const located = (change: Change) => ({ ...change, path: this.#relative(change.path) });
+    if (portable.path !== undefined) portable.path = this.#relative(portable.path);
+    if (portable.changes) portable.changes = portable.changes.map(located);
+    return portable;
+  }
+
+  #relative(path: string): string {
+    const slashed = this.#windows ? path.replaceAll("\\", "/") : path;
+    return slashed.startsWith(`${PORTABLE.project}/`) ? slashed.slice(PORTABLE.project.length + 1) : slashed;
+  }
+
+  /** A copy without the fields that are `undefined`. */
+  #value(value: unknown): unknown {
+    if (typeof value === "string") return this.text(value);
+    if (Array.isArray(value)) return value.map((child) => this.#value(child));
+    if (!isObject(value)) return value;
+    const present = Object.entries(value).filter(([, child]) => child !== undefined);
+    return Object.fromEntries(present.map(([key, child]) => [this.text(key), this.#value(child)]));
+  }
+}
