@@ -31,12 +31,13 @@ export default function define(command: Command): void {
   });
 }
 
-function row({ handle, sender, published, state, expires, encrypted, title }: Publication, now: Date): Text[] {
+function row(publication: Publication, now: Date): Text[] {
+  const { handle, sender, published, state, expires, encrypted, title, problem } = publication;
   return [
     cyan(handle),
     oneLine(sender ?? "-", LENGTH.sender),
     published ? age(published, now) : "-",
     [COLOUR[state](state), state === "ready" && expires && dim(`, expires ${age(expires, now).replace("just ", "")}`)],
-    encrypted ? dim("(encrypted)") : oneLine(title ?? "-", LENGTH.title),
+    title ? oneLine(title, LENGTH.title) : dim(oneLine(problem ?? (encrypted ? "(encrypted)" : "-"))),
   ];
 }

@@ -12,6 +12,9 @@ export const MEMBER = { manifest: "manifest.json", digest: "digest.md", transcri
 const REQUIRED: string[] = [MEMBER.digest, MEMBER.transcript];
 const FOLDERS = ["artifacts/", "code/"];
 const SHOWN_PATH_LENGTH = 200;
+/** Parsed, `{},` takes twenty times its bytes, so the limit on a manifest's size does not bound memory alone. */
+const MANIFEST_VALUES = 1_000_000;
+const STARTS_A_VALUE = Buffer.from("[{,");
 
 const manifestSchema = z.strictObject({
   format: z.literal(FORMAT),
@@ -40,13 +43,24 @@ export function checkManifestSize(bytes: number, limits: Limits): void {
 
 /** Accepts only the bytes that `encodeManifest` writes for a bundle within every rule and limit. */
 export function decodeManifest(bytes: Buffer, limits: Limits): Manifest {
-  const manifest = parseStored(bytes, manifestSchema, "This bundle");
-  if (!manifest) throw new Failure("bad-manifest", "The bundle's manifest is not valid.");
+  if (countValues(bytes) > MANIFEST_VALUES)
+    throw pastLimit("The manifest lists too much", count(MANIFEST_VALUES, "value"));
+  const stored = parseStored(bytes, manifestSchema, "This bundle");
+  if (!stored) throw new Failure("bad-manifest", "The bundle's manifest is not valid.");
+  // zod does not look under a `__proto__` key. Its copy leaves that out, and then differs from the bytes.
+  const manifest = manifestSchema.parse(stored);
   checkSizes(manifest.files, limits);
   checkNames(manifest.files, limits);
   const inOrder = encodeManifest({ ...manifest, files: manifest.files.toSorted(byPath) });
   if (!inOrder.equals(bytes)) throw new Failure("not-canonical", "The manifest is not written as overtoyou writes it.");
   return manifest;
+}
+
+function countValues(json: Buffer): number {
+  let values = 0;
+  for (const byte of STARTS_A_VALUE)
+    for (let at = json.indexOf(byte); at >= 0; at = json.indexOf(byte, at + 1)) values++;
+  return values;
 }
 
 const pastLimit = (found: string, limit: string) =>

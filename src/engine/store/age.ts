@@ -4,7 +4,7 @@ import { Decrypter, Encrypter } from "age-encryption";
 import { ByteReader } from "../bundle/byte-reader.ts";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
-import { readIdentity } from "./identity.ts";
+import { badIdentity, readIdentity } from "./identity.ts";
 
 /** Room for some 600 keys. typage would read a header of any length, and try each key in it. */
 const HEADER_BYTES = 64 << 10;
@@ -30,28 +30,38 @@ export async function isUsableKey(key: string): Promise<boolean> {
   }
 }
 
+async function ownDecrypter(context: Context): Promise<Decrypter> {
+  const identity = await readIdentity(context);
+  const decrypter = new Decrypter();
+  try {
+    if (identity) decrypter.addIdentity(identity.secret);
+  } catch {
+    throw badIdentity(context);
+  }
+  // Asked last, so only when no key of ours has opened the file.
+  decrypter.addIdentity({
+    unwrapFileKey() {
+      throw new Failure("not-for-you", "This hand-off is encrypted, and not to a key that is on this machine.", {
+        remedy: "Run `overtoyou init` here if you have not, then ask the sender to hand it off again --to your name.",
+      });
+    },
+  });
+  return decrypter;
+}
+
+const damaged = () => new Failure("damaged-bundle", "The encrypted bundle is corrupt or cut short.");
+
 /** Plaintext comes before a cut is noticed, so act on it only once it has ended. */
 export async function* decrypt(source: AsyncGenerator<Uint8Array>, context: Context): AsyncGenerator<Uint8Array> {
-  const damaged = new Failure("damaged-bundle", "The encrypted bundle is corrupt or cut short.");
+  const decrypter = await ownDecrypter(context);
   try {
     const input = new ByteReader(source);
     const start = Buffer.from((await input.next(HEADER_BYTES)) ?? []);
-    if (!start.includes(HEADER_END)) throw damaged;
+    if (!start.includes(HEADER_END)) throw damaged();
     input.putBack(start);
-    const identity = await readIdentity(context);
-    const decrypter = new Decrypter();
-    if (identity) decrypter.addIdentity(identity.secret);
-    // Asked last, so only when no key of ours has opened the file.
-    decrypter.addIdentity({
-      unwrapFileKey() {
-        throw new Failure("not-for-you", "This hand-off is encrypted, and not to a key that is on this machine.", {
-          remedy: "Run `overtoyou init` here if you have not, then ask the sender to hand it off again --to your name.",
-        });
-      },
-    });
     yield* await decrypter.decrypt(webStream(input.rest()));
   } catch (error) {
-    throw error instanceof Failure ? error : damaged;
+    throw error instanceof Failure ? error : damaged();
   } finally {
     await source.return(undefined);
   }

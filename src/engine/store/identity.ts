@@ -24,10 +24,13 @@ export async function readIdentity(context: Context): Promise<Identity | undefin
   // The comment spares loading the age library on every run.
   const key = /^# public key: (age1[0-9a-z]{58})\s*$/m.exec(text)?.[1];
   if (secret && key) return { secret, key };
-  throw new Failure("bad-settings", `${identityFile(context)} is not an identity file as age-keygen writes it.`, {
+  throw badIdentity(context);
+}
+
+export const badIdentity = (context: Context): Failure =>
+  new Failure("bad-settings", `${identityFile(context)} is not an identity file as age-keygen writes it.`, {
     remedy: "Restore it from a backup. Or delete it and run `overtoyou init`: what was sent to it then stays closed.",
   });
-}
 
 /** Makes the identity if there is none. One that exists is never replaced, also when two commands race. */
 export async function ownIdentity(context: Context): Promise<Identity> {

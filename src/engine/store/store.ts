@@ -42,6 +42,8 @@ export interface Publication {
   published?: string | undefined;
   expires?: string | undefined;
   size?: number | undefined;
+  /** Why its marker cannot be used, where that is so. */
+  problem?: string | undefined;
   /** On a service, for the owner: everyone else who may read it. */
   readers?: string[] | undefined;
   /** True where the store knows who the sender was, as a service does. */

@@ -12,11 +12,13 @@ import { fetchFrom } from "./folder/fetch.ts";
 import { type StoredFile, storedChunks } from "./folder/files.ts";
 import { FILE } from "./folder/marker.ts";
 import { holdsPublication, survey } from "./folder/survey.ts";
-import { codeOf, findHandles, handleOfFolder, isHandle, makeHandle, parseHandle } from "./handle.ts";
+import { codeOf, findHandles, handleOfFolder, makeHandle, parseHandle } from "./handle.ts";
 import { openStore } from "./open.ts";
 import type { Opener, Publication } from "./store.ts";
 
 const AGE_MAGIC = "age-encryption.org/";
+
+type Target = { handle: string } | { folder: string } | { bundle: StoredFile };
 
 interface Fetched {
   publication: Publication;
@@ -31,26 +33,32 @@ export async function fetchTarget(
   open: Opener<Unpacked>,
   context: Context,
 ): Promise<Fetched> {
-  const target = options.target.trim();
-  const path = /^file:\/\/\//.test(target) ? fileURLToPath(target) : typedPath(target, context);
-  const stats = target ? await statOf(path) : undefined;
-  const isPublication = stats?.isDirectory() && holdsPublication(await readdir(path));
-  if (isPublication) return fetchFolder(path, open, context);
+  const target = await interpret(options.target.trim(), context);
+  if ("folder" in target) return fetchFolder(target.folder, open, context);
+  if ("bundle" in target) return fetchBare(target.bundle, open, context);
+  return (await openStore(await loadSettings(options, context), context)).fetch(target.handle, open);
+}
 
-  // A handle must mean the hand-off that it pins, whatever file of that name lies in the working directory.
-  const namesFile = stats && (/[\\/]/.test(target) || !isHandle(basename(path).toLowerCase()));
-  if (namesFile && !stats.isDirectory()) {
+async function interpret(typed: string, context: Context): Promise<Target> {
+  const path = typed.startsWith("file:///") ? fileURLToPath(typed) : typedPath(typed, context);
+  const stats = typed ? await statOf(path) : undefined;
+  const isPublication = stats?.isDirectory() && holdsPublication(await readdir(path));
+  const isNamedAsOne = handleOfFolder(basename(path)) !== undefined;
+  const hasHandle = findHandles(typed).length > 0;
+  const looksLikePath = /[\\/]|\.(?:gz|age)\W?$/.test(typed);
+
+  // A handle means the hand-off that it pins, whatever else of that name lies in the working directory.
+  if (hasHandle && !looksLikePath)
+    return isPublication && isNamedAsOne ? { folder: path } : { handle: parseHandle(typed) };
+  if (stats && !stats.isDirectory()) {
     const isCompanion = basename(path) === FILE.marker || basename(path) === FILE.page;
-    return isCompanion ? fetchFolder(dirname(path), open, context) : fetchBare(path, stats, open, context);
+    return isCompanion ? { folder: dirname(path) } : { bundle: { path, stats } };
   }
-  const hasParent = /[\\/]/.test(target) && (await statOf(dirname(path)))?.isDirectory();
-  if (hasParent && handleOfFolder(basename(path))) return fetchFolder(path, open, context);
-  if (namesFile) throw notAPublication(path);
-  if (findHandles(target).length === 0 && /[\\/]|\.(?:gz|age)$/.test(target)) {
-    throw new Failure("file-not-found", `${path} is not there.`);
-  }
-  const handle = parseHandle(target);
-  return (await openStore(await loadSettings(options, context), context)).fetch(handle, open);
+  // A publication's folder may be empty, or not there, until it has synced.
+  if (isPublication || (isNamedAsOne && (await statOf(dirname(path))))) return { folder: path };
+  if (stats) throw notAPublication(path);
+  if (looksLikePath && !hasHandle) throw new Failure("file-not-found", `${path} is not there.`);
+  return { handle: parseHandle(typed) };
 }
 
 const notAPublication = (path: string) =>
@@ -73,9 +81,8 @@ async function handleFromMarker(path: string, context: Context): Promise<string>
 }
 
 /** Nothing vouches for a bare bundle, and it has no marker to say that more of it is coming. */
-async function fetchBare(typed: string, stats: Stats, open: Opener<Unpacked>, context: Context): Promise<Fetched> {
-  if (!stats.isFile()) throw new Failure("unsafe-store-entry", `${typed} is not a plain file.`);
-  const file = { path: await realpath(typed), stats };
+async function fetchBare({ path, stats }: StoredFile, open: Opener<Unpacked>, context: Context): Promise<Fetched> {
+  const file = { path: stats.isFile() ? await realpath(path) : path, stats };
   const encrypted = await startsWith(AGE_MAGIC, file, context);
   const stored = storedChunks(file, context);
   const bundle = encrypted ? (await import("./age.ts")).decrypt(stored, context) : stored;

@@ -1,13 +1,13 @@
 // This machine's notes of the publications that it has begun. Another machine's unfinished one may still be arriving,
 // so only these may be cleared away.
-import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { readdir, readFile, rm, rmdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Context } from "../../context.ts";
 import { ifMissing } from "../../errors.ts";
 import { encodeStored, FORMAT, parseStored } from "../../formats.ts";
 import { isRunning, makePrivateFolder, OWNER_ONLY } from "../../scratch.ts";
-import { temporaryName } from "./write.ts";
+import { removeInside, temporaryName } from "./write.ts";
 
 const noteSchema = z.object({ format: z.literal(FORMAT), path: z.string(), pid: z.int().positive().optional() });
 
@@ -35,6 +35,8 @@ export async function beginning<Result>(
   } catch (error) {
     // A server lives on after a failure, so its process id no longer means that the work goes on.
     await writeFile(file, encodeStored({ path })).catch(() => {});
+    // Succeeds only on an empty folder, which everyone would otherwise see as arriving.
+    await rmdir(path).catch(() => {});
     throw error;
   }
 }
@@ -51,6 +53,8 @@ export async function abandoned(context: Context): Promise<Begun[]> {
   return notes.filter(({ path }) => !underWay.has(path));
 }
 
-export async function forget({ temporary }: Begun, context: Context): Promise<void> {
+/** Removes the temporary file that a killed publisher left, and then the note. */
+export async function clearAway({ path, temporary }: Begun, context: Context): Promise<void> {
+  await removeInside(path, temporary);
   await rm(join(notesFolder(context), temporary), { force: true });
 }

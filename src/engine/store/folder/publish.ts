@@ -1,5 +1,5 @@
 // The publisher's side of the table in docs/formats.md: recognise, finish, or file beside.
-import { mkdir, rm } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { fileChunks, type Measure, measure, sameContent } from "../../bundle/hashing.ts";
 import type { Context } from "../../context.ts";
@@ -9,7 +9,7 @@ import { oneLine } from "../../wording.ts";
 import { hasExpired } from "../expiry.ts";
 import { nthCopy } from "../handle.ts";
 import type { Draft, Publication } from "../store.ts";
-import { abandoned, beginning, forget } from "./begun.ts";
+import { abandoned, beginning, clearAway } from "./begun.ts";
 import { isPinned } from "./fetch.ts";
 import { look, type StoredFile, storedChunks } from "./files.ts";
 import { FILE } from "./marker.ts";
@@ -33,7 +33,7 @@ export async function publishIn(store: string, filing: Filing, context: Context)
     const isOpen = !found || !(found.tombstone || found.marker || found.fault || found.bundles.some(isNotAFile));
     const published = isOpen ? await finish(place, filing, context) : await recognise(found, filing, context);
     if (!published) continue;
-    await clearAbandoned(place, context);
+    for (const begun of await abandoned(context)) if (begun.path === place.path) await clearAway(begun, context);
     return published;
   }
 }
@@ -107,13 +107,5 @@ async function* copyOf({ file, size }: Filing, context: Context): AsyncGenerator
     done += chunk.length;
     context.progress({ step: "Copying to the store", done, total: size });
     yield chunk;
-  }
-}
-
-/** An earlier try that was killed left its temporary file. */
-async function clearAbandoned({ path }: Place, context: Context): Promise<void> {
-  for (const begun of (await abandoned(context)).filter((begun) => begun.path === path)) {
-    await rm(join(path, begun.temporary), { force: true });
-    await forget(begun, context);
   }
 }

@@ -1,22 +1,19 @@
-import { readdir, rm } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Context } from "../../context.ts";
 import { encodeStored } from "../../formats.ts";
 import { hasExpired } from "../expiry.ts";
 import type { Publication } from "../store.ts";
-import { abandoned, forget } from "./begun.ts";
+import { abandoned, clearAway } from "./begun.ts";
 import { FILE, NAMED } from "./marker.ts";
 import { describe, type Survey } from "./survey.ts";
-import { writeWhole } from "./write.ts";
-
-/** `rm` follows no link, and itself retries when a sync client holds a file. */
-export const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 8 });
+import { remove, removeInside, writeWhole } from "./write.ts";
 
 /** The marker goes last, so that a prune that is cut short still finds the publication expired. */
 async function emptyOut(path: string): Promise<void> {
   const names = (await readdir(path)).filter((name) => !NAMED.tombstone.test(name));
   names.sort((one, other) => Number(NAMED.marker.test(one)) - Number(NAMED.marker.test(other)));
-  for (const name of names) await remove(join(path, name));
+  for (const name of names) await removeInside(path, name);
 }
 
 /** The tombstone comes first: from then on nobody picks it up, whatever is still there. */
@@ -45,7 +42,7 @@ export async function prune(store: string, all: Survey[], dryRun: boolean, conte
       await emptyOut(path);
       if (!tombstone) await remove(path);
     }
-    for (const begun of left) await forget(begun, context);
+    for (const begun of left) await clearAway(begun, context);
   }
   return doomed.map((found) => describe(found, context.now()));
 }

@@ -8,7 +8,7 @@ import { handleOfFolder, withoutSlug } from "../handle.ts";
 import type { Readers } from "../readers.ts";
 import type { Access, Audience, Draft, Opener, Publication, Store } from "../store.ts";
 import { look } from "./files.ts";
-import { describe, type Place, type Survey, survey } from "./survey.ts";
+import { describe, isForeign, type Place, type Survey, survey } from "./survey.ts";
 
 const NOTHING_FILED =
   "Nobody can pick it up yet. Check the store's free space and permissions, then run the same command again.";
@@ -69,7 +69,7 @@ export class FolderStore implements Store {
   async withdraw(handle: string): Promise<Publication> {
     const { withdraw } = await import("./remove.ts");
     const found = await survey(await this.#locate(handle), this.#context);
-    if (!found) throw this.#notFound(handle);
+    if (!found || isForeign(found)) throw this.#notFound(handle);
     const remedy = "It may not be withdrawn yet. Check the store's permissions, then run the same command again.";
     return this.#reaching(() => withdraw(found, this.#settings.name.value, this.#context), remedy);
   }
@@ -81,7 +81,7 @@ export class FolderStore implements Store {
   }
 
   async discard(handle: string): Promise<void> {
-    const { remove } = await import("./remove.ts");
+    const { remove } = await import("./write.ts");
     const place = (await this.#places()).find((place) => place.handle === handle);
     if (place) await this.#reaching(() => remove(place.path));
   }
@@ -105,16 +105,17 @@ export class FolderStore implements Store {
   }
 
   async #places(): Promise<Place[]> {
-    const names = (await this.#isThere()) ? await this.#reaching(() => readdir(this.location)) : [];
-    return names.flatMap((name) => {
-      const handle = handleOfFolder(name);
-      return handle ? { handle, path: this.location + sep + name } : [];
+    if (!(await this.#isThere())) return [];
+    const entries = await this.#reaching(() => readdir(this.location, { withFileTypes: true }));
+    return entries.flatMap((entry) => {
+      const handle = !entry.isFile() && handleOfFolder(entry.name);
+      return handle ? { handle, path: this.location + sep + entry.name } : [];
     });
   }
 
   async #surveyAll(): Promise<Survey[]> {
     const all = await Promise.all((await this.#places()).map((place) => survey(place, this.#context)));
-    return all.filter((found) => found !== undefined);
+    return all.filter((found) => found !== undefined).filter((found) => !isForeign(found));
   }
 
   /** Also finds a publication whose slug was lost in a chat, or whose folder the sync client renamed. */

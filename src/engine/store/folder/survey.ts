@@ -94,6 +94,10 @@ export const isEncrypted = ({ path }: StoredFile): boolean => /\.age$/i.test(pat
 export const holdsPublication = (names: string[]): boolean =>
   names.some((name) => name === FILE.page || Object.values(NAMED).some((pattern) => pattern.test(name)));
 
+/** Someone's own folder, whose name only happens to look like a handle. Sync clients' files start with `.` or `~`. */
+export const isForeign = ({ names }: Survey): boolean =>
+  !holdsPublication(names) && names.some((name) => !/^[.~]|^desktop\.ini$/i.test(name));
+
 function stateOf({ tombstone, marker, fault, bundles }: Survey, now: Date): Publication["state"] {
   if (tombstone) return "withdrawn";
   if (!marker) return fault && fault.code !== "still-arriving" ? "damaged" : "arriving";
@@ -106,7 +110,7 @@ function stateOf({ tombstone, marker, fault, bundles }: Survey, now: Date): Publ
 const label = (claimed: string | undefined) => claimed && oneLine(claimed, LABEL_LENGTH);
 
 export function describe(found: Survey, now: Date): Publication {
-  const { handle, path, marker, tombstone } = found;
+  const { handle, path, marker, tombstone, fault } = found;
   return {
     handle,
     state: stateOf(found, now),
@@ -118,5 +122,6 @@ export function describe(found: Survey, now: Date): Publication {
     published: (marker ?? tombstone)?.published,
     expires: marker?.expires,
     size: marker?.size,
+    problem: fault?.message.replace(path + sep, "").replace(path, handle),
   };
 }
