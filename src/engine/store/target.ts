@@ -40,7 +40,7 @@ export async function fetchTarget(
 }
 
 async function interpret(typed: string, context: Context): Promise<Target> {
-  const path = typed.startsWith("file:///") ? fileURLToPath(typed) : typedPath(typed, context);
+  const path = asPath(typed, context);
   const stats = typed ? await statOf(path) : undefined;
   const isPublication = stats?.isDirectory() && holdsPublication(await readdir(path));
   const isNamedAsOne = handleOfFolder(basename(path)) !== undefined;
@@ -59,6 +59,15 @@ async function interpret(typed: string, context: Context): Promise<Target> {
   if (stats) throw notAPublication(path);
   if (looksLikePath && !hasHandle) throw new Failure("file-not-found", `${path} is not there.`);
   return { handle: parseHandle(typed) };
+}
+
+/** Some terminals paste a dropped file as its URL. */
+function asPath(typed: string, context: Context): string {
+  try {
+    return fileURLToPath(typed);
+  } catch {
+    return typedPath(typed, context);
+  }
 }
 
 const notAPublication = (path: string) =>
