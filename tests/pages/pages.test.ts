@@ -13,7 +13,7 @@ import { Story } from "../support/story.ts";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
 const box = sandbox(afterAll);
-let browser;
+let browser = null;
 let files = 0;
 
 beforeAll(async () => {

@@ -34,8 +34,11 @@ export function fit(opening: string, parts: Part[], budget: number, searchable: 
 
   function grant(part: Part, block: Claimant, room: number, share: number): boolean {
     const earlier = written.get(block);
-    if (earlier && earlier.room >= room) return true;
-    if (!earlier && left < bytes(block.lead)) return false;
+    const size = bytes(block.text ?? "");
+    if (earlier && earlier.room >= Math.min(room, 2 * size)) return true;
+    // Writing a block is the costly part, so one that plainly has no room is not written.
+    const least = (Math.min(room, size) - (earlier?.room ?? 0)) / 2 + (earlier ? 0 : block.lead.length);
+    if (least > Math.min(left, share * budget - (spent.get(part) ?? 0))) return false;
     const text = writeBlock(block, room);
     const cost = bytes(text) - (earlier ? bytes(earlier.text) : -2) + (spent.has(part) ? 0 : overhead(part));
     const total = (spent.get(part) ?? 0) + cost;

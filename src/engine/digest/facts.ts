@@ -1,15 +1,14 @@
 // From events to the facts that a successor needs, in one pass and in bounded memory.
 import type { Event, EventOf, Todo } from "../transcript/events.ts";
-import { Attempts } from "./collect/attempts.ts";
-import { bounded, copied, thin } from "./collect/bounds.ts";
-import { type Check, Checks, type Outcome } from "./collect/checks.ts";
-import { Files, type FileUse, inProject } from "./collect/files.ts";
+import { bounded, copied } from "./collect/bounds.ts";
+import type { Check } from "./collect/checks.ts";
+import type { FileUse } from "./collect/files.ts";
 import { type Inheritance, inherit } from "./collect/inheritance.ts";
 import { type Attempt, explained } from "./collect/reasons.ts";
-import { effectsOf } from "./collect/shell.ts";
 import { type Plan, type Question, Standing } from "./collect/standing.ts";
 import { type Neighbour, type Statement, Statements } from "./collect/statements.ts";
 import { Words } from "./collect/words.ts";
+import { Work } from "./collect/work.ts";
 import { closingQuestion, gist, isFarewell, isFiller } from "./cues.ts";
 
 /** Something that somebody said. */
@@ -47,19 +46,18 @@ export interface Facts {
   inherited?: Omit<Inheritance, "goal" | "said"> | undefined;
 }
 
-const KEPT = { calls: 100, request: 600 };
+const REQUEST_LENGTH = 600;
 /** A pick-up later than this, or after an edit, is something that the session consulted and not where it began. */
 const OPENING_TURNS = 3;
 const SHORT_ANSWER = 80;
+/** A longer notice is a background task's report. */
+const NOTICE_LENGTH = 200;
 
 export class FactCollector {
   readonly #words = new Words();
   readonly #statements = new Statements();
   readonly #standing = new Standing();
-  readonly #files = new Files();
-  readonly #attempts = new Attempts(this.#files);
-  readonly #checks = new Checks();
-  readonly #calls = new Map<string, EventOf<"call">>();
+  readonly #work = new Work();
   #inherited: Facts["inherited"];
   #last: Neighbour = "user";
   #statement: Statement | undefined;
@@ -68,27 +66,22 @@ export class FactCollector {
   #rejected = "a step";
   #turn = 0;
   #workedThisTurn = false;
-  #changedAnything = false;
 
-  /** Returns the outcome when the event is the result of a check. */
-  add(event: Event): Outcome | undefined {
+  add(event: Event): void {
     this.#turn = event.turn;
-    if (event.type === "result") return this.#result(event);
     if (event.type === "call") this.#call(event);
-    else if (event.subagent) return undefined;
+    else if (event.type === "result") this.#result(event);
+    else if (event.subagent) return;
     else if (event.type === "user") this.#user(event);
     else if (event.type === "agent") this.#agent(event.text);
     else if (event.type === "pick-up") this.#pickUp(event);
-    else if (event.type === "notice") this.#interrupted ||= /interrupt/i.test(event.text.slice(0, 80));
-    // A summary repeats what came before it, unless that is in another file.
-    else if (event.type === "compaction") {
-      if (event.summary && !this.#statement) this.#agent(event.summary);
-    } else {
+    else if (event.type === "notice") this.#notice(event.text);
+    else if (event.type === "compaction") this.#compaction(event.summary);
+    else {
       this.#standing.add(event);
       this.#request = undefined;
       if (event.type !== "todos") this.#happened("user");
     }
-    return undefined;
   }
 
   #happened(what: Neighbour): void {
@@ -108,9 +101,9 @@ export class FactCollector {
       this.#words.prompt({ turn, text, author, remark, asked });
       questions.length = 0;
       this.#workedThisTurn = false;
-      this.#request = isFiller(text) || isFarewell(text) || author ? undefined : bounded(text, KEPT.request);
+      this.#request = isFiller(text) || isFarewell(text) || author ? undefined : bounded(text, REQUEST_LENGTH);
     }
-    if (via !== "mid-turn") this.#attempts.prompted();
+    if (via !== "mid-turn") this.#work.attempts.prompted();
     this.#interrupted = false;
     this.#happened("user");
   }
@@ -127,95 +120,57 @@ export class FactCollector {
     const follows = this.#last;
     this.#happened("agent");
     this.#statement = this.#statements.add(this.#turn, text, { follows, afterWork: this.#workedThisTurn });
-    this.#attempts.said(this.#statement);
+    this.#work.attempts.said(this.#statement);
     this.#request = undefined;
   }
 
   #pickUp({ digest, turn }: EventOf<"pick-up">): void {
     const { goal, said, ...rest } = inherit(digest);
-    if (goal && !this.#inherited && !this.#changedAnything && turn <= OPENING_TURNS) {
+    if (goal && !this.#inherited && this.#work.checks.changes === 0 && turn <= OPENING_TURNS) {
       this.#words.inherit(goal, said);
       this.#inherited = rest;
     }
   }
 
+  #notice(text: string): void {
+    if (text.length > NOTICE_LENGTH) this.#report(text);
+    else this.#interrupted ||= /interrupt/i.test(text);
+  }
+
+  /** A summary repeats what came before it, unless that is in another file. */
+  #compaction(summary: string | undefined): void {
+    if (summary && !this.#statement) this.#agent(summary);
+  }
+
+  #report(text: string): void {
+    this.#statements.add(this.#turn, text, { follows: "look", afterWork: true, bySubagent: true });
+  }
+
   #call(call: EventOf<"call">): void {
-    if (call.kind === "read") {
-      const path = call.path && inProject(call.path);
-      if (path) this.#files.use(path).reads++;
-    } else if (call.kind !== "search" && call.kind !== "other") {
-      thin(this.#calls, KEPT.calls);
-      this.#calls.set(call.id, call);
-    }
+    this.#work.called(call);
     if (call.subagent) return;
     this.#workedThisTurn = true;
     this.#rejected = call.kind === "edit" ? "an edit" : call.kind === "shell" ? "a command" : "a step";
     this.#happened(call.kind === "edit" ? "change" : "look");
   }
 
-  #result(result: EventOf<"result">): Outcome | undefined {
-    const call = this.#calls.get(result.call);
-    if (!call) return undefined;
-    this.#calls.delete(result.call);
-    if (call.kind === "edit") this.#edit(call, result);
-    else if (result.status === "rejected") return undefined;
-    else if (call.command) return this.#shell(call.command, result);
-    else if (call.kind === "subagent" && result.status === "ok" && !call.subagent) {
-      this.#statements.add(result.turn, result.output, { follows: "look", afterWork: true, bySubagent: true });
+  #result(result: EventOf<"result">): void {
+    const { changes } = this.#work.checks;
+    const outcome = this.#work.ended(result);
+    if (this.#work.checks.changes > changes) {
+      this.#words.settle();
+      if (this.#standing.plan) this.#standing.plan.begun = true;
     }
-    return undefined;
-  }
-
-  #edit(call: EventOf<"call">, { status, turn }: EventOf<"result">): void {
-    for (const change of call.changes ?? (call.path ? [{ path: call.path }] : [])) {
-      const path = inProject(change.path);
-      if (!path || status === "failed") continue;
-      if (status === "rejected") this.#attempts.rejected(path, change, turn);
-      else {
-        if (change.deleted) this.#attempts.removed([path]);
-        else this.#attempts.edited(path, change, turn);
-        this.#changed(path);
-      }
-    }
-  }
-
-  #shell(command: string, result: EventOf<"result">): Outcome | undefined {
-    const effects = effectsOf(command);
-    const programs = effects.filter((effect) => "key" in effect);
-    let outcome: Outcome | undefined;
-    for (const effect of effects) {
-      if (effect === programs.at(-1)) {
-        outcome = this.#checks.ran(command, programs, result);
-        if (outcome === "failed") this.#attempts.checkFailed();
-        if (outcome && !result.subagent) this.#last = outcome === "failed" ? "failure" : "success";
-      }
-      // A change that failed was not made. A stash that conflicts has still come back.
-      if ("key" in effect || (result.status === "failed" && effects.length === 1 && effect.does !== "unstash"))
-        continue;
-      this.#attempts.commanded(effect, command);
-      if (effect.does === "commit") continue;
-      if (!("paths" in effect)) this.#changed();
-      for (const path of "paths" in effect ? effect.paths.map(copied) : []) {
-        if (effect.does === "write") this.#attempts.edited(path, {}, result.turn);
-        if (effect.does === "substitute") this.#attempts.edited(path, effect, result.turn);
-        this.#changed(path);
-      }
-    }
-    return outcome;
-  }
-
-  #changed(path?: string): void {
-    this.#checks.changed(path);
-    this.#words.settle();
-    this.#changedAnything = true;
-    if (this.#standing.plan) this.#standing.plan.begun = true;
+    if (!outcome || result.subagent) return;
+    if (outcome === "report") this.#report(result.output);
+    else this.#last = outcome === "failed" ? "failure" : "success";
   }
 
   /** May be called at any time, and again after more events. */
   finish(): Facts {
     const judgement = this.#statements.judge();
     const shown = new Set<Statement>();
-    const attempts = explained(this.#attempts.undone(), judgement, shown);
+    const attempts = explained(this.#work.attempts.undone(), judgement, shown);
     const closing = judgement.closing();
     for (const statement of closing) shown.add(statement);
     const findings = judgement.findings(shown);
@@ -236,8 +191,8 @@ export class FactCollector {
       questions,
       findings,
       attempts,
-      checks: this.#checks.finish(),
-      files: this.#files.finish(),
+      checks: this.#work.checks.finish(),
+      files: this.#work.files.finish(),
       inherited: this.#inherited && {
         ...this.#inherited,
         findings: this.#inherited.findings.filter(({ text }) => !known.has(gist(text))),

@@ -15,12 +15,12 @@ export function bounded(text: string, length: number): string {
 
 /** The `amount` heaviest, in the order that they came. */
 export function heaviest<Item>(items: Item[], amount: number, weigh: (item: Item) => number): Item[] {
-  return items
-    .map((item, index) => ({ item, index, weight: weigh(item) }))
-    .sort((a, b) => b.weight - a.weight || b.index - a.index)
-    .slice(0, amount)
-    .sort((a, b) => a.index - b.index)
-    .map(({ item }) => item);
+  if (items.length <= amount) return items;
+  const weights = items.map(weigh);
+  const least = Float64Array.from(weights).sort().at(-amount) ?? 0;
+  // Of those that only just qualify, the earliest go.
+  let surplus = weights.filter((weight) => weight >= least).length - amount;
+  return items.filter((_, index) => (weights[index] === least ? surplus-- <= 0 : (weights[index] ?? 0) > least));
 }
 
 /** Once a map holds twice `amount`, keeps the heaviest, or else the latest. */

@@ -28,6 +28,11 @@ export class Checks {
   readonly #changed: { path: string | undefined; number: number }[] = [];
   #changes = 0;
 
+  /** How many changes to files there have been. */
+  get changes(): number {
+    return this.#changes;
+  }
+
   changed(path?: string): void {
     pushLatest(this.#changed, { path, number: ++this.#changes }, KEPT.changes);
   }

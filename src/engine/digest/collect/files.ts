@@ -1,5 +1,5 @@
 import { PORTABLE } from "../../transcript/events.ts";
-import { copied, heaviest, thin } from "./bounds.ts";
+import { heaviest, thin } from "./bounds.ts";
 
 export interface FileUse {
   path: string;
@@ -28,7 +28,7 @@ export class Files {
     let use = this.#uses.get(path);
     if (!use) {
       thin(this.#uses, KEPT, weight);
-      use = { path: copied(path), reads: 0, edits: 0 };
+      use = { path, reads: 0, edits: 0 };
       this.#uses.set(use.path, use);
     }
     return use;

@@ -1,6 +1,8 @@
 // What a shell command does to the work, judged from its words alone.
 import { posix } from "node:path";
 import { PORTABLE } from "../../transcript/events.ts";
+import { wordSet } from "../cues.ts";
+import { copied } from "./bounds.ts";
 import { inProject } from "./files.ts";
 
 export type Effect =
@@ -10,14 +12,13 @@ export type Effect =
   /** `key` is the same for a rerun, and `family` for the same runner on other targets. */
   | { does: "test" | "check" | "run"; key: string; family: string };
 
-const names = (list: string) => new Set(list.split(" "));
-const LOOKING = names(
+const LOOKING = wordSet(
   "ls cat head tail less more grep egrep rg ag find fd tree wc echo printf pwd cd pushd popd which type file stat du df ps " +
     "sort uniq cut tr awk jq yq nl xargs diff date sleep env export set source . true false test [ [[ mkdir touch chmod ln " +
     "gh glab open kill pkill lsof read for while if fi done case esac exit basename dirname realpath xxd od strings " +
     "overtoyou # { } Get-Content Get-ChildItem Select-String dir",
 );
-const WRAPPERS = names("sudo time timeout nice env npx bunx command exec do then else ! xvfb-run");
+const WRAPPERS = wordSet("sudo time timeout nice env npx bunx command exec do then else ! xvfb-run");
 const TESTS =
   /(?:^|[\s/:_.-])(?:tests?|specs?|e2e|[cp]test|pytest|unittest|jest|vitest|mocha|rspec|phpunit|nextest|tox|nox|bats)(?:$|[\s/:_.-])/i;
 const CHECKS =
@@ -34,32 +35,35 @@ const SEPARATOR = /^(?:&&|\|\||[;|&\n()])$/;
 const TOKEN = /\d?>&\d|[\d&]?>>?|&&|\|\||[;|&\n()]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s;|&()>"'\\])+/gs;
 
 export function effectsOf(command: string): Effect[] {
-  if (ONLY_LOOKS.test(command)) return [];
+  // Each portable path holds a `>`.
+  const script = (command.length > LONGEST ? copied(command.slice(0, LONGEST)) : command).replaceAll(
+    PORTABLE.project,
+    ".",
+  );
+  if (ONLY_LOOKS.test(script)) return [];
   const effects: Effect[] = [];
   let folder: string | undefined = ".";
-  for (const { words, targets } of simpleCommands(command)) {
+  for (const { words, targets } of simpleCommands(script)) {
     if (words[0] === "cd") folder = inProject(words[1] ?? "~");
+    const own = effectsOfWords(words);
     const written = paths(targets).filter((path) => !/\.(?:log|out)$/.test(path));
-    const writing: Effect = { does: words[0] === "git" && words[1] === "show" ? "restore" : "write", paths: written };
-    for (const effect of [...effectsOfWords(words), writing]) {
-      const base = folder;
-      if ("key" in effect) effects.push(effect);
-      else if (base === undefined || base.startsWith("..")) continue;
-      else if (!("paths" in effect)) effects.push(effect);
-      else if (effect.paths.length > 0)
-        effects.push({ ...effect, paths: effect.paths.map((path) => posix.join(base, path)) });
-    }
+    if (written.length > 0)
+      own.push({ does: words[0] === "git" && words[1] === "show" ? "restore" : "write", paths: written });
+    for (const effect of own) effects.push(...("key" in effect ? [effect] : fromFolder(effect, folder)));
   }
   return effects;
 }
 
+/** A change made outside the project is none of ours. */
+function fromFolder(effect: Effect, folder: string | undefined): Effect[] {
+  if (folder === undefined || folder.startsWith("..")) return [];
+  if (!("paths" in effect)) return [effect];
+  return effect.paths.length > 0 ? [{ ...effect, paths: effect.paths.map((path) => posix.join(folder, path)) }] : [];
+}
+
 /** Each program's words, and the files that its output is sent to. */
 function simpleCommands(command: string): { words: string[]; targets: string[] }[] {
-  const script = command
-    .slice(0, LONGEST)
-    .replace(HEREDOC, "$3")
-    .replaceAll("\\\n", " ")
-    .replaceAll(PORTABLE.project, ".");
+  const script = command.replace(HEREDOC, "$3").replaceAll("\\\n", " ");
   let current = { words: [] as string[], targets: [] as string[] };
   const commands = [current];
   let previous = "";

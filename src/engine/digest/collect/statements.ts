@@ -1,6 +1,7 @@
 // The agent's prose is too long to carry whole. This judges each piece by where it stands and how it differs from the rest.
-import { gist, isMusing, isSpecific, REASON, withoutNarration, withoutPreamble } from "../cues.ts";
+import { gist, isMusing, isSpecific, PUNCTUATION, REASON } from "../cues.ts";
 import type { Entry } from "../facts.ts";
+import { withoutNarration, withoutPreamble } from "../narration.ts";
 import { bounded, heaviest } from "./bounds.ts";
 import { routineOf, type Shape, Shapes } from "./routine.ts";
 
@@ -136,7 +137,10 @@ export class Judgement {
 
 /** Whether the reply that ends a turn says again what a remark in that turn said. */
 function retells(summary: string, remark: string): boolean {
-  const words = remark.slice(0, BYTES.summary).match(/[\p{L}\d_]{4,}/gu) ?? [];
+  const words = remark
+    .slice(0, BYTES.summary)
+    .split(PUNCTUATION)
+    .filter((word) => word.length > 3);
   return words.filter((word) => summary.includes(word)).length > 0.66 * words.length;
 }
 

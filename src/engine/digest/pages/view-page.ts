@@ -2,7 +2,7 @@ import type { Event } from "../../transcript/events.ts";
 import { oneLine } from "../../wording.ts";
 import { copied } from "../collect/bounds.ts";
 import type { Outcome } from "../collect/checks.ts";
-import { FactCollector } from "../facts.ts";
+import { Work } from "../collect/work.ts";
 import { digestHtml } from "../page.ts";
 import { subjectOf } from "../reading.ts";
 import type { Label } from "../show.ts";
@@ -60,7 +60,7 @@ const withTurnLinks = (html: string) =>
 
 class Conversation {
   readonly #room: number;
-  readonly #facts = new FactCollector();
+  readonly #work = new Work();
   readonly #awaitingResult = new Map<string, Step>();
   readonly #turns = new Map<number, { prompt: string; checks: string[] }>();
   #steps: Step[] = [];
@@ -72,7 +72,9 @@ class Conversation {
   }
 
   add(event: Event): void {
-    const outcome = this.#facts.add(event);
+    if (event.type === "call") this.#work.called(event);
+    const ending = event.type === "result" ? this.#work.ended(event) : undefined;
+    const outcome = ending === "report" ? undefined : ending;
     const turn = this.#turns.get(event.turn) ?? { prompt: "", checks: [] };
     this.#turns.set(event.turn, turn);
     if (event.type === "user" && !event.subagent) turn.prompt ||= brief(event.text);
