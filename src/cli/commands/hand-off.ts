@@ -2,7 +2,13 @@ import { type Command, Option } from "commander";
 import type { Context } from "../../engine/context.ts";
 import { Failure } from "../../engine/errors.ts";
 import type { SessionEntry } from "../../engine/hosts/host.ts";
-import { type DryRun, dryRun, type HandOffOptions, handOff } from "../../engine/operations/hand-off.ts";
+import {
+  type DryRun,
+  dryRun,
+  type HandOffOptions,
+  handOff,
+  handOffByConnector,
+} from "../../engine/operations/hand-off.ts";
 import { Redactor } from "../../engine/redact/redactor.ts";
 import { age, shellWord } from "../../engine/wording.ts";
 import { action, examples, type Report, repeated } from "../action.ts";
@@ -18,6 +24,7 @@ interface Flags extends Omit<HandOffOptions, "until" | "artifacts"> {
   artifact?: string[];
   noteFile?: string;
   until?: string;
+  connector?: boolean;
   dryRun?: boolean;
   out?: string;
 }
@@ -45,7 +52,10 @@ export default function define(command: Command): void {
     .option("--dry-run", "show what would travel, and send nothing")
     .option("--out <folder>", "with --dry-run, write what would travel there")
     .option("--until <event>", "stop after this event; a dry run prints its number")
-    .option("--expect <id>", "send only if the bundle has this id; a dry run prints it");
+    .option("--expect <id>", "send only if the bundle has this id; a dry run prints it")
+    .addOption(
+      new Option("--connector", "pack it for an agent that calls a store service's tools").conflicts("dryRun"),
+    );
   storeOption(command);
   examples(
     command,
@@ -66,9 +76,13 @@ export default function define(command: Command): void {
       pick: interactive ? (sessions: SessionEntry[]) => pickSession(sessions, context) : undefined,
     };
     if (flags.dryRun) return reportDryRun(await dryRun(options, context), flags, options.note, context);
-    const result = await handOff(options, context);
+    const result = await (flags.connector ? handOffByConnector : handOff)(options, context);
     for (const line of result.notices) notice(yellow(line));
-    return { json: result, text: handOffText(result, context.now()) };
+    if (!("next" in result)) return { json: result, text: handOffText(result, context.now()) };
+    return {
+      json: result,
+      text: `Packed, and not sent yet. Call ${result.next.tool} with: ${JSON.stringify(result.next.arguments)}`,
+    };
   });
 }
 

@@ -13,6 +13,7 @@ import { loadSettings, type Settings, type SettingsOptions, typedPath } from "..
 import { parseExpiry } from "../store/expiry.ts";
 import { makeHandle } from "../store/handle.ts";
 import { openStore } from "../store/open.ts";
+import type { ToolCall } from "../store/service-client/connector.ts";
 import type { Access, Draft } from "../store/store.ts";
 import { describeSkipped, type Skipped } from "../transcript/transcriber.ts";
 import { count } from "../wording.ts";
@@ -108,6 +109,18 @@ export async function dryRun(
   });
 }
 
+/** For an agent that calls a store service's tools itself: packs the bundle, keeps it, and says which call is next. */
+export async function handOffByConnector(
+  options: HandOffOptions,
+  context: Context,
+): Promise<Contents & { next: ToolCall }> {
+  const { holdForConnector } = await import("../store/service-client/connector.ts");
+  return withDraft(options, await loadSettings(options, context), context, async ({ contents, draft, failure }) => {
+    if (failure) throw failure;
+    return { ...contents, next: await holdForConnector(draft, context) };
+  });
+}
+
 const audienceOf = ({ to = [], acceptKey = false }: HandOffOptions) => ({ readers: to, acceptKeys: acceptKey });
 
 async function reachStore(options: HandOffOptions, context: Context) {
@@ -122,7 +135,7 @@ async function reachStore(options: HandOffOptions, context: Context) {
 }
 
 /** Packs the bundle in a private folder, and lends it to `use`. */
-export async function withDraft<T>(
+async function withDraft<T>(
   options: HandOffOptions,
   settings: Settings,
   context: Context,

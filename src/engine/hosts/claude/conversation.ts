@@ -54,7 +54,10 @@ export class Conversation {
 
   async user(record: JsonObject): Promise<Item[]> {
     const blocks = contentOf(record);
-    if (record.isCompactSummary) return events([{ type: "compaction", summary: textOf(blocks) }]);
+    if (record.isCompactSummary) {
+      const { own, harness } = withoutHarness(textOf(blocks));
+      return [{ unsent: harness }, { event: { type: "compaction", summary: own } }];
+    }
     if (record.isMeta) return [{ unsent: unsentText(record) }];
     const items: Item[] = [];
     for (const block of blocks) {

@@ -1,0 +1,86 @@
+import type { Context } from "../context.ts";
+import type { Failure } from "../errors.ts";
+import { explain } from "../explain.ts";
+import { findProgram } from "../hosts/program.ts";
+import { configFile, loadSettings, type Setting, type SettingsOptions } from "../settings.ts";
+import { readIdentity } from "../store/identity.ts";
+import { fingerprintOf } from "../store/keys.ts";
+import { count } from "../wording.ts";
+import { proveRoundTrip } from "./round-trip.ts";
+
+export interface Check {
+  name: string;
+  status: "ok" | "note" | "failed";
+  message: string;
+  remedy?: string | undefined;
+}
+
+export interface Diagnosis {
+  settings: Record<string, Setting>;
+  folders: { config: string; state: string };
+  checks: Check[];
+  /** The first check that failed, as the failure that it was. */
+  failure: Failure | undefined;
+}
+
+export async function doctor(options: SettingsOptions, context: Context): Promise<Diagnosis> {
+  const diagnosis: Diagnosis = {
+    settings: {},
+    folders: { config: configFile(context), state: context.stateFolder },
+    checks: [],
+    failure: undefined,
+  };
+  async function check(name: string, run: () => Promise<Omit<Check, "name">[]>): Promise<void> {
+    try {
+      for (const outcome of await run()) diagnosis.checks.push({ name, ...outcome });
+    } catch (error) {
+      const failure = await explain(error, context.env);
+      diagnosis.failure ??= failure;
+      diagnosis.checks.push({ name, status: "failed", message: failure.message, remedy: failure.remedy });
+    }
+  }
+
+  await check("settings", async () => {
+    const { store, name, redaction } = await loadSettings(options, context);
+    const { patterns = [], values = [] } = redaction;
+    const added = `${count(patterns.length, "pattern")} and ${count(values.length, "value")} of your own`;
+    diagnosis.settings = {
+      store,
+      name,
+      redaction: { value: added, source: patterns.length + values.length > 0 ? "config" : "default" },
+    };
+    if (store.source !== "default") return [];
+    return [
+      {
+        status: "note",
+        message: "No store is set, so hand-offs stay on this machine only.",
+        remedy: "Run `overtoyou init`.",
+      },
+    ];
+  });
+  if (!diagnosis.failure) {
+    await check("round trip", async () => {
+      await proveRoundTrip(options, context);
+      return [{ status: "ok", message: "A made-up session was redacted, published, picked up, verified and removed." }];
+    });
+  }
+  await check("key", () => keyCheck(context));
+  await check("git", async () => [
+    findProgram("git", context)
+      ? { status: "ok", message: "Found, so code can travel." }
+      : { status: "note", message: "Not found, so no code travels or applies." },
+  ]);
+  return diagnosis;
+}
+
+async function keyCheck(context: Context): Promise<Omit<Check, "name">[]> {
+  const identity = await readIdentity(context);
+  if (identity) return [{ status: "ok", message: `This machine's fingerprint is ${fingerprintOf(identity.key)}.` }];
+  return [
+    {
+      status: "note",
+      message: "None yet, so nobody can encrypt a hand-off to you.",
+      remedy: "`overtoyou init` makes one.",
+    },
+  ];
+}
