@@ -17,14 +17,13 @@ export class Mentions {
   /** Calls with no result yet. One that the user rejects names nothing. */
   readonly #pending = new Map<string, string[]>();
   readonly #roots: { repository: string; project: string; home: string };
-  readonly #start: string;
   /** Some hosts keep one shell for all calls, so `cd` lasts. */
   #shellFolder: string;
 
   constructor(roots: { repository: string; project: string; home: string }) {
     const slashed = (path: string) => posix.join("/", path.replaceAll("\\", "/"));
     this.#roots = { repository: slashed(roots.repository), project: slashed(roots.project), home: slashed(roots.home) };
-    this.#start = this.#shellFolder = this.#roots.project;
+    this.#shellFolder = this.#roots.project;
   }
 
   observe(event: Event): void {
@@ -47,6 +46,7 @@ export class Mentions {
   }
 
   #namedBy(call: EventOf<"call">): string[] {
+    const { project } = this.#roots;
     const named: string[] = [];
     const name = (path: unknown, ...folders: string[]) => {
       // `ls .` names no folder in particular.
@@ -55,14 +55,14 @@ export class Mentions {
         for (const folder of new Set(folders)) named.push(this.#resolve(folder, spelling));
       }
     };
-    for (const path of [call.path, ...(call.changes ?? []).map((change) => change.path)]) name(path, this.#start);
+    for (const path of [call.path, ...(call.changes ?? []).map((change) => change.path)]) name(path, project);
     if (this.#paths.size > MOST_WORDS) return named;
 
     for (const [key, value] of Object.entries(call.input ?? {})) {
-      if (/path|file|dir|dest|source|out/i.test(key)) for (const path of [value].flat()) name(path, this.#start);
+      if (/path|file|dir|dest|source|out/i.test(key)) for (const path of [value].flat()) name(path, project);
     }
     const stated = WORKING_FOLDER_KEYS.map((key) => call.input?.[key]).find((value) => typeof value === "string");
-    let folder = stated ? this.#resolve(this.#start, stated) : this.#start;
+    let folder = stated ? this.#resolve(project, stated) : project;
     let previous = "";
     for (const word of words(call.command ?? "")) {
       name(word, folder, this.#shellFolder);
@@ -77,21 +77,18 @@ export class Mentions {
   }
 }
 
-/** A command's arguments, then the paths inside its quoted text and here-documents. */
+const pathsIn = (text: string): string[] =>
+  [...new Set(text.match(PATH_IN_TEXT))].filter((word) => LOOKS_LIKE_PATH.test(word));
+
+/** A command's arguments in order, with the paths inside its quoted text and here-documents. */
 function words(command: string): string[] {
-  const texts: string[] = [];
   // The portable root is written with a shell's redirection signs.
   const shell = command
     .replaceAll(PORTABLE.project, "@project@")
-    .replace(HERE_DOCUMENT, (_, _end, restOfLine, text) => {
-      texts.push(text);
-      return restOfLine;
-    });
-  const plain = [...shell.matchAll(WORD)].map(([bare, double, single]) => {
+    .replace(HERE_DOCUMENT, (_, _end, restOfLine, text) => [restOfLine, ...pathsIn(text)].join(" "));
+  const found = [...shell.matchAll(WORD)].flatMap(([bare, double, single]) => {
     const quoted = double ?? single;
-    if (quoted) texts.push(quoted);
-    return quoted ?? bare.replaceAll("\\ ", " ");
+    return quoted === undefined ? bare.replaceAll("\\ ", " ") : [quoted, ...pathsIn(quoted)];
   });
-  const inText = (texts.join("\n").match(PATH_IN_TEXT) ?? []).filter((word) => LOOKS_LIKE_PATH.test(word));
-  return [...plain, ...new Set(inText)].map((word) => word.replace("@project@", PORTABLE.project));
+  return found.map((word) => word.replace("@project@", PORTABLE.project));
 }

@@ -68,6 +68,17 @@ export function findObeyed(
     }
   };
 
+  const noteNamed = (text: string, source: string) => {
+    for (const word of new Set(text.replace(PERMISSION, "").match(PATH_WORD))) {
+      // A command often starts from a variable: "$CLAUDE_PROJECT_DIR/scripts/check.sh".
+      const spellings = [word, word.replace(/^\w*\//, ""), pathInside(root, resolve(root, word)) ?? ""];
+      for (const each of spellings.filter((each) => /[./]/.test(each))) {
+        files.set(fold(each.replace(/^(?:\.*\/)+/, "")), `named in ${source}`);
+      }
+    }
+  };
+
+  noteNamed([...config.values()].join("\n"), "git's config");
   const hooks = typedPath(config.get("core.hookspath") ?? join(commonFolder, "hooks"), { ...context, cwd: root });
   note(folders, hooks, "a hook that git runs");
   for (const [key, value] of config) {
@@ -90,13 +101,7 @@ export function findObeyed(
         note(files, imported, `imported by ${name}`);
         if (/\.md$/i.test(imported) && realPathOf(imported) === imported) sources.add(imported);
       }
-    } else if (!/ignore$|attributes$/.test(source)) {
-      for (const word of new Set(text.replace(PERMISSION, "").match(PATH_WORD))) {
-        // A command often starts from a variable: "$CLAUDE_PROJECT_DIR/scripts/check.sh".
-        const spellings = [word, word.replace(/^\w*\//, "")].filter((each) => /[./]/.test(each));
-        for (const each of spellings) files.set(fold(each.replace(/^(?:\.*\/)+/, "")), `named in ${name}`);
-      }
-    }
+    } else if (!/ignore$|attributes$/.test(source)) noteNamed(text, name);
   }
 
   return (path) => {
@@ -108,6 +113,6 @@ export function findObeyed(
 }
 
 function smallText(file: string): string {
-  const stats = realPathOf(file) && statSync(file);
-  return stats && stats.isFile() && stats.size <= LARGEST_SOURCE_BYTES ? decodeText(readFileSync(file)) : "";
+  const stats = realPathOf(file) ? statSync(file) : undefined;
+  return stats?.isFile() && stats.size <= LARGEST_SOURCE_BYTES ? decodeText(readFileSync(file)) : "";
 }

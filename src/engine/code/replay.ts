@@ -45,7 +45,7 @@ export async function replay(
     context.progress({ step: "Reading the patches", done, total: patches.length });
     await bench.run(["apply", "--cached", "--whitespace=nowarn", join(folder, member)]).catch((error) => {
       if (!(error instanceof GitFailure)) throw error;
-      throw new Failure("unsafe-patch", `Git refuses ${member} on its own base commit: ${oneLine(error.stderr, 300)}`);
+      throw new Failure("unsafe-patch", `Git refuses ${member} on its own base commit: ${oneLine(error.stderr)}`);
     });
     const { files } = await diffIndex(bench, baseTree, [], context);
     for (const { path, before } of files) if (!lineages.has(path)) lineages.set(path, { base: before, versions: [] });

@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
 import { fields, GitFailure, type GitOptions, git, ifNo, terminated } from "./git.ts";
@@ -33,7 +34,7 @@ const NO_WORKING_TREE = /not a git repository|must be run in a work tree|cannot 
 export async function openRepository(folder: string, context: Context): Promise<Repository | undefined> {
   const answers = await Promise.all([
     git(LOCATE, { cwd: folder }, context),
-    git(["config", "--list", "-z"], { cwd: folder }, context),
+    git(["config", "--list", "-z", "--show-scope"], { cwd: folder }, context),
   ]).catch((error) => {
     if (error instanceof GitFailure && (error.status === undefined || NO_WORKING_TREE.test(error.stderr))) return;
     throw error;
@@ -44,10 +45,10 @@ export async function openRepository(folder: string, context: Context): Promise<
   // An older git echoes the flag that it does not know, and would ignore the settings that keep it from running things.
   if (top.startsWith("--")) throw new Failure("git-failed", "Git is older than 2.31.", { remedy: "Upgrade git." });
   // `core.worktree` can point anywhere, such as at the home folder.
-  if (inside !== "true") return undefined;
+  if (inside !== "true" || !existsSync(join(top, ".git"))) return undefined;
 
   const root = resolve(top);
-  const config = new Map(fields(answers[1]).map((entry) => splitOnce(entry, "\n")));
+  const config = parseConfig(answers[1]);
   const filters = new Set([...config.keys()].flatMap((key) => /^filter\.(.*)\.\w+$/.exec(key)?.[1] ?? []));
   const filtersOff = [...filters].flatMap((name) =>
     ["clean", "smudge", "process", "required"].map((key) => [`filter.${name}.${key}`, ""]),
@@ -66,6 +67,12 @@ export async function openRepository(folder: string, context: Context): Promise<
   };
 }
 
+/** Each entry follows its scope. Those of the command's own scope are our overrides, not the user's settings. */
+function parseConfig(listing: string): Map<string, string> {
+  const entries = fields(listing).filter((_, index, all) => index % 2 === 1 && all[index - 1] !== "command");
+  return new Map(entries.map((entry) => splitOnce(entry, "\n")));
+}
+
 export function splitOnce(text: string, separator: string): [string, string] {
   const at = text.indexOf(separator);
   return at < 0 ? [text, ""] : [text.slice(0, at), text.slice(at + separator.length)];
@@ -76,6 +83,11 @@ export async function filteredPaths(repository: Repository, paths: string[]): Pr
   if (repository.filters.size === 0 || paths.length === 0) return new Set();
   const answer = fields(await repository.run(["check-attr", "--stdin", "-z", "filter"], { input: terminated(paths) }));
   return new Set(paths.filter((_, index) => repository.filters.has(answer[index * 3 + 2] ?? "")));
+}
+
+/** Every folder in HEAD. Any other is new. */
+export async function trackedFolders({ head, run }: Repository): Promise<Set<string>> {
+  return new Set(head ? fields(await run(["ls-tree", "-r", "-d", "-z", "--name-only", head])) : []);
 }
 
 /** Those of `ids` that are commits in this repository. */

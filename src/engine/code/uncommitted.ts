@@ -6,8 +6,7 @@ import { refuseOversized } from "../artifacts/walk.ts";
 import type { Context } from "../context.ts";
 import { diffIndex, RENAMES } from "./diff.ts";
 import { foldersAbove, isGarbled, statInTree } from "./disk.ts";
-import { fields } from "./git.ts";
-import { filteredPaths, openRepository, type Repository } from "./repository.ts";
+import { filteredPaths, openRepository, type Repository, trackedFolders } from "./repository.ts";
 import { type DirtyPath, readStatus, type Status } from "./status.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -52,7 +51,7 @@ export async function stageUncommitted(
 
   const [withheld, unnamed] = await Promise.all([
     cannotTravel(repository, candidates),
-    unnamedFiles(bench, status.untracked, choice),
+    unnamedFiles(repository, status.untracked, choice),
     bench.readTree(repository.head),
   ]);
   const able = candidates.filter(({ path }) => !withheld.has(path));
@@ -90,14 +89,14 @@ async function cannotTravel(repository: Repository, entries: DirtyPath[]): Promi
 }
 
 /** The untracked files that neither the session nor `--include` names, by themselves or by a new folder above them. */
-async function unnamedFiles(bench: Workbench, untracked: string[], { named, included }: Choice): Promise<Set<string>> {
+async function unnamedFiles(
+  repository: Repository,
+  untracked: string[],
+  { named, included }: Choice,
+): Promise<Set<string>> {
   const rest = untracked.filter((path) => !named.has(path) && !included(path));
   const namedAbove = (path: string) => foldersAbove(path).filter((folder) => named.has(folder));
-  const { head } = bench.repository;
-  const needed = head && rest.some((path) => namedAbove(path).length > 0);
-  const oldFolders = new Set(
-    needed ? fields(String(await bench.run(["ls-tree", "-r", "-d", "-z", "--name-only", head]))) : [],
-  );
+  const oldFolders = rest.some((path) => namedAbove(path).length > 0) ? await trackedFolders(repository) : new Set();
   return new Set(rest.filter((path) => namedAbove(path).every((folder) => oldFolders.has(folder))));
 }
 
