@@ -12,7 +12,7 @@ const [QUOTE, BACKSLASH, OPEN_OBJECT, CLOSE_OBJECT, OPEN_LIST, CLOSE_LIST] = Buf
 const BEFORE_MESSAGES = /"messages"\s*:\s*$/;
 
 /** Splits `{..., "messages": [{...}, {...}], ...}` into its messages and the rest. */
-class Splitter {
+export class Splitter {
   /** The document so far, less its messages. */
   outline = Buffer.alloc(0);
   depth = 0;

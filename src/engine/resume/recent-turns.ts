@@ -25,7 +25,7 @@ export interface Quoting {
   localise(text: string): string;
 }
 
-/** The latest whole turns that fit. If the last alone does not, its prompt and its end. */
+/** The latest turns that fit. Of the earliest among them, perhaps only its prompt and its end. */
 export async function recentTurns(events: AsyncIterable<Event>, quoting: Quoting): Promise<RecentTurns> {
   const turns: Turn[] = [];
   let total = 0;
@@ -40,23 +40,22 @@ export async function recentTurns(events: AsyncIterable<Event>, quoting: Quoting
     const bytes = Buffer.byteLength(quote(quotation));
     turn.quotations.push({ quotation, bytes });
     total += bytes;
-    while (total > quoting.budgetBytes) {
-      const dropped = turns.length > 1 ? (turns.shift()?.quotations ?? []) : dropOneAfterPrompt(turn);
-      for (const { bytes } of dropped) total -= bytes;
-    }
+    while (total > quoting.budgetBytes) total -= dropOldest(turns);
   }
-  const quotations = turns.flatMap(withGapMarked);
-  return { quotations, from: quotations.length > 0 ? turns[0]?.number : undefined };
+  return { quotations: turns.flatMap(withGapMarked), from: turns[0]?.number };
 }
 
-function dropOneAfterPrompt(turn: Turn): Turn["quotations"] {
-  turn.cut++;
-  return turn.quotations.splice(turn.quotations.length > 1 ? 1 : 0, 1);
+/** A turn's prompt is the last of it to go. Returns the bytes freed. */
+function dropOldest(turns: Turn[]): number {
+  const [oldest] = turns;
+  if (!oldest || oldest.quotations.length === 1) return turns.shift()?.quotations[0]?.bytes ?? 0;
+  oldest.cut++;
+  return oldest.quotations.splice(1, 1)[0]?.bytes ?? 0;
 }
 
 function withGapMarked({ quotations, cut }: Turn): Quotation[] {
   const kept = quotations.map(({ quotation }) => quotation);
-  if (cut === 0 || kept.length === 0) return kept;
+  if (cut === 0) return kept;
   return kept.toSpliced(1, 0, { from: "overtoyou", text: `${count(cut, "step")} of this turn did not fit here.` });
 }
 

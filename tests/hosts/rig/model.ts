@@ -10,6 +10,8 @@ const isPrompt = ({ role, kind }) => role === "user" && kind === "text";
 export class ScriptedModel {
   /** Every request so far, as `readRequest` gives it. */
   requests = [];
+  /** Every reply so far: `{ say, think, calls }`. */
+  replies = [];
   /** What the model answers when a host compacts. */
   summary = "Summary of the work so far.";
   #turns = [];
@@ -88,7 +90,8 @@ export class ScriptedModel {
       this.requests.push(heard);
       const inputTokens = this.#overflows && heard.tools.length > 0 ? 5_000_000 : 1200;
       this.#overflows &&= heard.tools.length === 0;
-      const answer = speak({ ...this.#decide(heard), inputTokens }, heard);
+      this.replies.push(this.#decide(heard));
+      const answer = speak({ ...this.replies.at(-1), inputTokens }, heard);
       if (!Array.isArray(answer)) return json(200, answer);
       const events = answer.map(
         (event) => `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`,

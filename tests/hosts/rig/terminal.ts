@@ -11,7 +11,12 @@ export function openTerminal(command, { socket, cwd, env }) {
   const tmux = (...args) =>
     execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", socket, ...args], { cwd, env, encoding: "utf8" });
   tmux("new-session", "-d", "-x", "160", "-y", "50", `${command}; echo "[exited $?]"; sleep 600`);
-  onTestFinished(() => tmux("kill-server"));
+  let isOpen = true;
+  function close() {
+    if (isOpen) tmux("kill-server");
+    isOpen = false;
+  }
+  onTestFinished(close);
 
   const screen = () => tmux("capture-pane", "-p", "-J", "-S", "-2000");
 
@@ -25,6 +30,7 @@ export function openTerminal(command, { socket, cwd, env }) {
   return {
     screen,
     press,
+    close,
     enter(text) {
       tmux("send-keys", "-l", text);
       return press("Enter");

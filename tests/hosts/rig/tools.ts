@@ -66,7 +66,7 @@ const BY_TELLTALE = { Read: claude, "functions.exec": codex, exec_command: codex
 export function callsFor(step, tools, project) {
   const host = Object.entries(BY_TELLTALE).find(([telltale]) => tools.includes(telltale))?.[1] ?? opencode;
   const makers = {
-    call: ([name, args]) => call(name, args),
+    call: (words) => call(...words),
     mcp([server, tool, args = {}]) {
       const name = tools.find((offered) => offered.includes(server) && offered.endsWith(tool));
       if (!name) throw new Error(`The host offered no ${tool} tool from ${server}, only: ${tools.join(", ")}`);

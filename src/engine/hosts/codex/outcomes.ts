@@ -35,7 +35,9 @@ export function outcomeOfText(text: string): CodexOutcome {
     rejected: header
       ? header.startsWith("Script failed") && REJECTED.test(body.trim().replace("\n", " "))
       : REJECTED.test(text),
-    running: /running with session ID (\d+)/.exec(header)?.[1],
+    running:
+      /running with session ID (\d+)/.exec(header)?.[1] ??
+      (fromShell ? asInteger(wrapped.session_id)?.toString() : undefined),
   };
 }
 

@@ -71,11 +71,18 @@ export default {
       id,
       cwd: asText(meta.cwd),
       async *items() {
-        const [title, branch] = [titles(context).get(id), asText(asObject(meta.git).branch)];
-        if (title) yield { title };
+        const branch = asText(asObject(meta.git).branch);
         if (branch) yield { branch };
         if (!whole) yield { skipped: "side-file" };
-        yield* threadItems(segments, { rollouts, seen: new Set(), context });
+        let title = titles(context).get(id);
+        for await (const item of threadItems(segments, { rollouts, seen: new Set(), context })) {
+          // A name that only repeats a prompt was not chosen, and that prompt may have been reverted.
+          const words =
+            "unsent" in item ? item.unsent : "event" in item && item.event.type === "user" && item.event.text;
+          if (title && words && words.startsWith(title)) title = undefined;
+          yield item;
+        }
+        if (title) yield { title };
       },
     };
   },

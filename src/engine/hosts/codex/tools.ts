@@ -1,7 +1,7 @@
 // Codex's tools as neutral events.
 import type { Item } from "../../transcript/items.ts";
 import type { JsonObject } from "../../transcript/lines.ts";
-import { callOf, questionOf, rejectionOf, resultOf, type ToolTable, todosOf, typed } from "../calls.ts";
+import { callOf, noticed, questionOf, rejectionOf, resultOf, type ToolTable, todosOf, typed } from "../calls.ts";
 import { jsonIn } from "../excerpts.ts";
 import { asObject, asObjects, asText, stringsOf } from "../fields.ts";
 import { isImage, textOf } from "./messages.ts";
@@ -31,8 +31,11 @@ type Awaited =
   | { as: "script"; script: string; shownBefore: number }
   | { as: "question" | "todos" };
 
-const ended = (id: string, outcome: CodexOutcome): Item[] =>
-  outcome.rejected ? rejectionOf(id) : [resultOf(id, outcome)];
+/** A command that is still running has no result yet: it must not read as one that passed. */
+function ended(id: string, outcome: CodexOutcome): Item[] {
+  if (outcome.running) return noticed(outcome.output && `A command that is still running printed:\n${outcome.output}`);
+  return outcome.rejected ? rejectionOf(id) : [resultOf(id, outcome)];
+}
 
 export class Tools {
   readonly #awaited = new Map<string, Awaited>();
@@ -109,7 +112,7 @@ export class Tools {
     const used = toolsUsedBy(script);
     const told = this.#shown > shownBefore || (plan.length > 0 && used.length === 1);
     const complete = used.length === 1 || (!outcome.failed && used.length > 0);
-    if (told && complete && used.every((tool) => TOLD_ELSEWHERE.test(tool))) {
+    if (told && complete && !outcome.running && used.every((tool) => TOLD_ELSEWHERE.test(tool))) {
       return [...todos, { unsent: outcome.output }];
     }
     const { tool, input } = onlyCallIn(script) ?? { tool: "exec", input: { script } };

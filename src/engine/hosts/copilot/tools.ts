@@ -38,6 +38,10 @@ const SHELL_ENDING_LENGTH = 200;
 const SPILLED = /^Output too large[^\n]*Saved to: [^\n]*?(\d+-copilot-tool-output-[\w-]+\.txt)\n/;
 const FEEDBACK = /\bfeedback: ([\s\S]+)/i;
 
+const choicesIn = ({ choices, requestedSchema }: JsonObject) =>
+  choices ??
+  Object.values(asObject(asObject(requestedSchema).properties)).flatMap((field) => asObject(field).enum ?? []);
+
 export class Tools {
   readonly #awaited = new Map<string, { name: string; input: JsonObject }>();
   readonly #todos = new TodoTable();
@@ -53,7 +57,7 @@ export class Tools {
     const input = typeof given === "string" ? { input: given } : asObject(given);
     this.#awaited.set(id, { name, input });
     const unsent = () => ({ unsent: stringsOf(input) });
-    if (name === "ask_user") return [questionOf(input.question ?? input.message, input.choices), unsent()];
+    if (name === "ask_user") return [questionOf(input.question ?? input.message, choicesIn(input)), unsent()];
     if (name === "exit_plan_mode") return [...this.#plan.proposed(asText(input.summary)), unsent()];
     if (name === "task_complete") return spoken(asText(input.summary));
     const event = callOf(TOOLS, id, name, input);

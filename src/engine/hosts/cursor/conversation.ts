@@ -1,7 +1,17 @@
 // The allow-list: which lines of a transcript become items. Cursor records no times, no call ids and no tool output.
 import type { Item } from "../../transcript/items.ts";
 import type { JsonObject } from "../../transcript/lines.ts";
-import { callOf, INTERRUPTED, noticed, questionOf, spoken, type ToolTable, todosOf, typed } from "../calls.ts";
+import {
+  callOf,
+  INTERRUPTED,
+  noticed,
+  questionOf,
+  resultOf,
+  spoken,
+  type ToolTable,
+  todosOf,
+  typed,
+} from "../calls.ts";
 import { asObject, asObjects, asText, IMAGE_NOTE, stringsOf } from "../fields.ts";
 
 const TOOLS: ToolTable = {
@@ -23,6 +33,7 @@ const TOOLS: ToolTable = {
 const [QUERY_OPEN, QUERY_CLOSE] = ["<user_query>", "</user_query>"];
 /** Stands where the model's reasoning was. */
 const REASONING_MARK = "[REDACTED]";
+const NO_OUTPUT = "[Cursor does not record results]";
 
 function blocksOf({ message }: JsonObject): JsonObject[] {
   const { content } = asObject(message);
@@ -83,7 +94,13 @@ export class Conversation {
     if (name === "AskQuestion")
       return asObjects(input.questions).map(({ prompt, options }) => questionOf(prompt, options));
     if (name === "CreatePlan") return [{ event: { type: "plan", text: asText(input.plan) ?? "" } }, unsent()];
-    if (name !== "TodoWrite") return [{ event: callOf(TOOLS, `${this.#prefix}/${++this.#calls}`, name, input) }];
+    if (name === "TodoWrite") return this.#todosAfter(input);
+    const event = callOf(TOOLS, `${this.#prefix}/${++this.#calls}`, name, input);
+    // An edit is taken as made. A command gets no result, so that no check reads as passed.
+    return event.kind === "edit" ? [{ event }, resultOf(event.id, { output: NO_OUTPUT })] : [{ event }];
+  }
+
+  #todosAfter(input: JsonObject): Item[] {
     if (!input.merge) this.#todos.clear();
     for (const todo of asObjects(input.todos)) {
       const key = todo.id ?? todo.content;

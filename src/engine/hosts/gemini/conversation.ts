@@ -15,7 +15,8 @@ import { Tools } from "./tools.ts";
 const STEERING = /User steering update:\n<user_input>\n([\s\S]*?)\n<\/user_input>/;
 const TYPED_COMMAND =
   /^I ran the following shell command:\n```sh\n([\s\S]*?)\n```\n\nThis produced the following result:\n```\n([\s\S]*)\n```$/;
-const THANKS_FOR_SUMMARY = "Got it. Thanks for the additional context!";
+/** Words that Gemini puts in its model's mouth. */
+const FILLER = /^(?:Got it\. Thanks for the (?:additional )?context!|\[The previous response was interrupted[^\]]*\])$/;
 
 export interface Source {
   file: string;
@@ -114,7 +115,7 @@ export class Conversation {
         return this.#heard(message, parts, text);
       case "gemini": {
         const thoughts = stringsOf([message.thoughts, parts.filter((part) => part.thought)]);
-        return [{ unsent: thoughts }, ...(text === THANKS_FOR_SUMMARY ? [] : spoken(text))];
+        return [{ unsent: thoughts }, ...(FILLER.test(text) ? [] : spoken(text))];
       }
       case "info":
       case "warning":

@@ -1,7 +1,7 @@
 // A Gemini session file is a log of edits to a list of messages. This works out which lines hold what stands at the end.
 import type { JsonObject } from "../../transcript/lines.ts";
 import { asObject, asObjects, asText } from "../fields.ts";
-import { summaryIn, typedText } from "./messages.ts";
+import { partsOf, summaryIn, textOf, typedText } from "./messages.ts";
 
 export interface Standing {
   /** The line that the message is read at. */
@@ -15,6 +15,11 @@ export interface Standing {
 export const messagesIn = (record: JsonObject): JsonObject[] =>
   typeof record.id === "string" ? [record] : asObjects(asObject(record.$set).messages);
 
+/** What Gemini drops of its own accord: a step that the user refused, and on resuming a prompt that begins like this. */
+const isTidiedAway = ({ content, toolCalls }: JsonObject) =>
+  asObjects(toolCalls).some(({ status }) => status === "cancelled") ||
+  /^\s*(?:[/?]|<(?:session|hook)_context>)/.test(textOf(partsOf(content)));
+
 const speaks = ({ type }: JsonObject) => type === "user" || type === "gemini";
 
 export class Replay {
@@ -22,7 +27,8 @@ export class Replay {
   /** The conversation in order, with all that compactions took out of the model's sight. */
   #order: unknown[] = [];
   #originalOf = new Map<unknown, unknown>();
-  #firstPrompt: unknown;
+  readonly #prompts = new Set<unknown>();
+  readonly #tidied = new Set<unknown>();
   /** Where in the order a compaction's summary stands, while what follows it may still turn out to be copies. */
   #summaryAt: number | undefined;
 
@@ -39,12 +45,14 @@ export class Replay {
     }
     if (asText(record.$rewindTo)) {
       const from = this.#order.lastIndexOf(this.#original(record.$rewindTo));
-      if (from >= 0) this.#mark(this.#order.splice(from), "rewound");
+      const onlyTidies = this.#tidied.has(record.$rewindTo) && !this.#prompts.has(record.$rewindTo);
+      if (from >= 0 && !onlyTidies) this.#mark(this.#order.splice(from), "rewound");
     }
     if (typeof record.id !== "string") this.#summaryAt = undefined;
   }
 
   #add(message: JsonObject, line: number): void {
+    if (isTidiedAway(message)) this.#tidied.add(message.id);
     const known = this.messages.get(message.id);
     if (known && known.fate !== "rewound") {
       if (this.#order.at(-1) === message.id || !speaks(message)) known.line = line;
@@ -53,7 +61,7 @@ export class Replay {
     }
     this.messages.set(message.id, { line, fate: "stands" });
     if (summaryIn(message)) this.#summaryAt = this.#order.length;
-    else this.#firstPrompt ??= typedText(message) && message.id;
+    else if (typedText(message)) this.#prompts.add(message.id);
     if (speaks(message)) this.#order.push(message.id);
   }
 
@@ -68,9 +76,11 @@ export class Replay {
       return;
     }
     // Taking out the start and leaving the end only makes room. Any other removal takes something back.
-    if (removed.has(this.#firstPrompt) && !removed.has(this.#order.at(-1))) return;
-    this.#mark(removed, "rewound");
-    this.#order = this.#order.filter((id) => !removed.has(id));
+    const [firstPrompt] = this.#prompts;
+    if (removed.has(firstPrompt) && !removed.has(this.#order.at(-1))) return;
+    const isTakenBack = (id: unknown) => removed.has(id) && !this.#tidied.has(id);
+    this.#mark(this.#order.filter(isTakenBack), "rewound");
+    this.#order = this.#order.filter((id) => !isTakenBack(id));
   }
 
   #original = (id: unknown): unknown => this.#originalOf.get(id) ?? id;

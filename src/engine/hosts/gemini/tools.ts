@@ -35,6 +35,7 @@ const TOOLS: ToolTable = {
 };
 
 const SPILLED = /^Output too large\.[^\n]*full output see: [^\n]*?([^\n\\/]+)\n/;
+const REPORT_OPENING = /^Subagent '[^\n]*' finished\.\nTermination Reason: GOAL\nResult:\n/;
 const SHELL_OPENING = /^(?:Command: [\s\S]*?\nDirectory: [^\n]*\n)?Output: (?:\(empty\))?/;
 const SHELL_FACTS = /(?:\n(?:Error: \(none\)|(?:Exit Code|Signal|Background PIDs|Process Group PGID): [^\n]*))+\s*$/;
 const SHELL_FACTS_LENGTH = 512;
@@ -53,6 +54,11 @@ function shellOutcome(text: string): Outcome {
   const output = text.slice(0, text.length - facts.length).replace(SHELL_OPENING, "");
   // Newer clients give the exit code only when it is not zero.
   return { output, exitCode: exit ? Number(exit) : facts && !killed ? 0 : undefined, failed: killed };
+}
+
+function reportIn(text: string): string {
+  const report = text.replace(REPORT_OPENING, "");
+  return asText(asObject(jsonIn(report)).response) ?? report;
 }
 
 export class Tools {
@@ -112,7 +118,7 @@ export class Tools {
     const saved = name && (await readSideFile(folder, [...path, name], this.#context));
     const text = unwrapped(saved ?? seen.slice(notice.length));
     const isShell = call.name === "run_shell_command";
-    const outcome: Outcome = isShell ? shellOutcome(text) : { output: text };
+    const outcome: Outcome = isShell ? shellOutcome(text) : { output: call.agentId ? reportIn(text) : text };
     const skipped: Item[] = [];
     if (name && saved === undefined) {
       // Gemini deletes the file at its next start, but the terminal's copy of a command's output is often whole.

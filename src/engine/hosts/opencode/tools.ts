@@ -82,7 +82,8 @@ export class Tools {
     // Reading a file brings along the instruction files near it.
     const { own, added } = splitOff(saved ?? seen, "<system-reminder>", "</system-reminder>");
     const images = asObjects(state.attachments);
-    const output = [own, ...images.map(() => IMAGE_NOTE)].join("\n");
+    const report = part.tool === "task" && splitOff(own, "<task_result>", "</task_result>").added.trim();
+    const output = [report || own, ...images.map(() => IMAGE_NOTE)].join("\n");
     return [
       { unsent: added },
       ...images.map((): Item => ({ skipped: "image" })),
