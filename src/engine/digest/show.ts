@@ -27,11 +27,7 @@ export function showDigest(digest: string, { handle, sender: claimed, senderVeri
 }
 
 /** The shown Digest within `budgetBytes`. What is least needed goes first, as when it was made. */
-export async function digestWithin(
-  received: Label & { path: string },
-  budgetBytes: number,
-  _context?: unknown,
-): Promise<string> {
+export async function digestWithin(received: Label & { path: string }, budgetBytes: number): Promise<string> {
   const digest = await readDigest(received);
   const shown = showDigest(digest, received);
   if (bytes(shown) <= budgetBytes) return shown;

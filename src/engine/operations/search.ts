@@ -4,7 +4,7 @@ import { copied, thin } from "../digest/collect/bounds.ts";
 import { sourceOf, subjectOf, textOf } from "../digest/reading.ts";
 import { Failure } from "../errors.ts";
 import type { SettingsOptions } from "../settings.ts";
-import type { Event } from "../transcript/events.ts";
+import type { EventOf } from "../transcript/events.ts";
 import { count, oneLine } from "../wording.ts";
 import { type Received, receive } from "./receive.ts";
 
@@ -42,6 +42,8 @@ export interface SearchResult {
 export const SEARCH_DEFAULTS = { limit: 30, contextLines: 1 };
 const EXCERPT = { places: 3, characters: 200, subject: 100 };
 const OPEN_CALLS = 100;
+/** Keys are sorted, so `type` is among the last bytes of a call's line. */
+const LINE_END = 32;
 
 /** Finds text in a hand-off's transcript, or returns one of its turns. */
 export async function search(options: SearchOptions, context: Context): Promise<SearchResult> {
@@ -67,7 +69,7 @@ export async function search(options: SearchOptions, context: Context): Promise<
   const printed: Passage[] = [];
   const order = new Map<Passage, number>();
   let total = 0;
-  for await (const { event, subject } of withSubjects(received, turn, context)) {
+  for await (const { event, subject } of withSubjects(received, options, context)) {
     const whole = textOf(event);
     if (pattern && whole.search(pattern) < 0) continue;
     total++;
@@ -95,16 +97,23 @@ export function patternFor(text: string): RegExp {
   return new RegExp(words.map((word) => `(?:${forms(word)})`).join("\\s+"), "gi");
 }
 
-async function* withSubjects(received: Received, turn: number | undefined, context: Context) {
-  const calls = new Map<string, Event & { type: "call" }>();
-  for await (const event of readTranscript(received, context)) {
+/** Spares most lines from being parsed. JSON writes letters and digits as they are, and calls are needed for their results. */
+function mayMatter({ text = "", turn }: SearchOptions): (line: Buffer) => boolean {
+  const [longest = ""] = (text.normalize("NFC").match(/\w+/g) ?? []).sort((a, b) => b.length - a.length);
+  const sign = new RegExp(turn === undefined ? longest : `"turn":${turn}\\b`, "i");
+  return (line) => line.subarray(-LINE_END).includes('"type":"call"') || sign.test(line.toString("latin1"));
+}
+
+async function* withSubjects(received: Received, options: SearchOptions, context: Context) {
+  const { turn } = options;
+  const calls = new Map<string, EventOf<"call">>();
+  for await (const event of readTranscript(received, context, mayMatter(options))) {
     if (event.type === "call") {
       thin(calls, OPEN_CALLS);
       calls.set(event.id, event);
     }
     const call = event.type === "result" ? calls.get(event.call) : undefined;
     if (call) calls.delete(call.id);
-    if (turn !== undefined && event.turn > turn) return;
     if (turn === undefined || event.turn === turn) yield { event, subject: call && subjectOf(call) };
   }
 }
