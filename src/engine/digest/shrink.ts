@@ -7,7 +7,7 @@ import { type Block, HEADINGS, isItem, readLabel, readOutline } from "./outline.
 import { CLAIMS, findingClaims, SHARES, saidClaims } from "./sections/claims.ts";
 import { LEADS } from "./sections/standing.ts";
 
-export function shrink(digest: string, budgetBytes: number): string {
+export function shrink(digest: string, budgetBytes: number, searchable = true): string {
   const { opening, sections } = readOutline(inert(digest));
   const parts = sections.map(({ heading, blocks }) => ({
     heading,
@@ -18,7 +18,7 @@ export function shrink(digest: string, budgetBytes: number): string {
       .map(withTextApart)
       .map((block, index) => ({ ...block, claims: claimsOf(heading, block, index) })),
   }));
-  return fit(opening, parts, budgetBytes, true);
+  return fit(opening, parts, budgetBytes, searchable);
 }
 
 /** A short entry stands on its label's line. Apart from it, it can be cut. */
