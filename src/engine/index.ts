@@ -53,6 +53,10 @@ export const sessions = operation(async () => (await import("./operations/sessio
 export const search = operation(async () => (await import("./operations/search.ts")).search);
 export const withdraw = operation(async () => (await import("./operations/withdraw.ts")).withdraw);
 export const scan = operation(async () => (await import("./operations/scan.ts")).scan);
+export const saveCheckpoint = operation(async () => (await import("./operations/save-checkpoint.ts")).saveCheckpoint);
+export const resumeCheckpoint = operation(
+  async () => (await import("./operations/resume-checkpoint.ts")).resumeCheckpoint,
+);
 
 /** The text with each credential replaced by a placeholder. */
 export function redact(text: string, settings?: RedactionSettings, machine?: ContextOptions): Promise<Redacted> {

@@ -1,11 +1,14 @@
+import { hookStatus } from "../checkpoint/hook-status.ts";
 import type { Context } from "../context.ts";
 import type { Failure } from "../errors.ts";
 import { explain } from "../explain.ts";
+import { HOST_NAMES } from "../hosts/names.ts";
 import { findProgram } from "../hosts/program.ts";
-import { configFile, loadSettings, type Setting, type SettingsOptions } from "../settings.ts";
+import { configFile, isUrl, loadSettings, type Setting, type SettingsOptions } from "../settings.ts";
 import { readIdentity } from "../store/identity.ts";
 import { fingerprintOf } from "../store/keys.ts";
-import { count } from "../wording.ts";
+import { hookInstalled } from "../wiring/installed.ts";
+import { age, count } from "../wording.ts";
 import { proveRoundTrip } from "./round-trip.ts";
 
 export interface Check {
@@ -14,6 +17,8 @@ export interface Check {
   message: string;
   remedy?: string | undefined;
 }
+
+type Outcome = Omit<Check, "name">;
 
 export interface Diagnosis {
   settings: Record<string, Setting>;
@@ -30,7 +35,7 @@ export async function doctor(options: SettingsOptions, context: Context): Promis
     checks: [],
     failure: undefined,
   };
-  async function check(name: string, run: () => Promise<Omit<Check, "name">[]>): Promise<void> {
+  async function check(name: string, run: () => Promise<Outcome[]>): Promise<void> {
     try {
       for (const outcome of await run()) diagnosis.checks.push({ name, ...outcome });
     } catch (error) {
@@ -58,6 +63,7 @@ export async function doctor(options: SettingsOptions, context: Context): Promis
       },
     ];
   });
+  if (isUrl(diagnosis.settings.store?.value ?? "")) await check("sign-in", () => signInCheck(options, context));
   if (!diagnosis.failure) {
     await check("round trip", async () => {
       await proveRoundTrip(options, context);
@@ -70,10 +76,11 @@ export async function doctor(options: SettingsOptions, context: Context): Promis
       ? { status: "ok", message: "Found, so code can travel." }
       : { status: "note", message: "Not found, so no code travels or applies." },
   ]);
+  await check("hooks", () => hookChecks(context));
   return diagnosis;
 }
 
-async function keyCheck(context: Context): Promise<Omit<Check, "name">[]> {
+async function keyCheck(context: Context): Promise<Outcome[]> {
   const identity = await readIdentity(context);
   if (identity) return [{ status: "ok", message: `This machine's fingerprint is ${fingerprintOf(identity.key)}.` }];
   return [
@@ -83,4 +90,33 @@ async function keyCheck(context: Context): Promise<Omit<Check, "name">[]> {
       remedy: "`overtoyou init` makes one.",
     },
   ];
+}
+
+async function signInCheck(options: SettingsOptions, context: Context): Promise<Outcome[]> {
+  const { you, tokenFrom } = await (await import("./login.ts")).loginStatus(options, context);
+  return [{ status: "ok", message: `The service knows you as ${you}, through ${tokenFrom}.` }];
+}
+
+/** A hook's failure is past, and says nothing about a hand-off, so it is shown without failing the command. */
+async function hookChecks(context: Context): Promise<Outcome[]> {
+  const runs = await hookStatus(context);
+  const outcomes = runs.map(({ host, event, ranAt, failure }): Outcome => {
+    const ran = `${host} ${event} last ran ${age(ranAt, context.now())}`;
+    return failure
+      ? { status: "failed", message: `${ran} and failed: ${failure.message}`, remedy: failure.remedy }
+      : { status: "ok", message: `${ran}.` };
+  });
+  for (const host of HOST_NAMES) {
+    if (runs.some((run) => run.host === host) || !(await hookInstalled(host, context))) continue;
+    outcomes.push({ status: "note", message: `Installed for ${host}, and not yet run.` });
+  }
+  return outcomes.length > 0
+    ? outcomes
+    : [
+        {
+          status: "note",
+          message: "None is installed.",
+          remedy: "`overtoyou install HOST` keeps checkpoints for you.",
+        },
+      ];
 }

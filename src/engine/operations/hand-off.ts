@@ -87,7 +87,10 @@ export async function handOff(options: HandOffOptions, context: Context): Promis
     const { publication, alreadyPublished } = await store.publish(draft);
     const { handle, path, expires } = publication;
     const line = destination.local ? undefined : `Over to you: overtoyou pick-up ${handle}`;
-    return { ...contents, ...destination, handle, path, alreadyPublished, expires, line };
+    // A service adds to the reader list of what is already there.
+    const readers = publication.readers?.map((name) => ({ name })) ?? destination.access.readers;
+    const access = { ...destination.access, readers };
+    return { ...contents, ...destination, access, handle, path, alreadyPublished, expires, line };
   });
 }
 

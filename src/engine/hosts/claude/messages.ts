@@ -1,5 +1,6 @@
 // What the text of a `user` record is. Much of it was not typed by anybody.
 import type { JsonObject } from "../../transcript/lines.ts";
+import { INTERRUPTED } from "../calls.ts";
 import { asObject, asObjects, asText, IMAGE_NOTE } from "../fields.ts";
 
 export type UserText =
@@ -47,7 +48,7 @@ export function withoutHarness(text: string): { own: string; harness: string } {
 export function classify(own: string): UserText {
   const text = own.trim();
   if (!text || HARNESS_TAG.test(text)) return { kind: "harness" };
-  if (text.startsWith("[Request interrupted")) return { kind: "notice", text: "The user interrupted the agent." };
+  if (text.startsWith("[Request interrupted")) return { kind: "notice", text: INTERRUPTED };
   if (/^<\w+-notification>/.test(text)) {
     const report = [between(text, "summary"), between(text, "result")].filter(Boolean).join("\n\n");
     return { kind: "notice", text: report || "A background task ended." };

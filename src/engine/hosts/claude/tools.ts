@@ -1,9 +1,8 @@
 // Claude Code's tools as neutral events.
-import type { Change, RawEvent, Todo } from "../../transcript/events.ts";
+import type { RawEvent, Todo } from "../../transcript/events.ts";
 import type { JsonObject } from "../../transcript/lines.ts";
-import { asObject, asObjects, asText, otherArguments } from "../fields.ts";
-
-type CallFields = Omit<Extract<RawEvent, { type: "call" }>, "type" | "id" | "tool">;
+import { callOf, type ToolTable, todoStatus } from "../calls.ts";
+import { asObject, asObjects, asText } from "../fields.ts";
 
 export interface ToolResult {
   id: string;
@@ -18,40 +17,30 @@ const REJECTED =
 const REASON = /(?:the user said:|reason for the rejection:)\s*([\s\S]+)/;
 /** The client's words for a user who chose to talk rather than answer. */
 const NO_REASON = "The user wants to clarify these questions";
-const SUBAGENT = /^(?:Task|Agent)$/;
-const STATUS = new Map<unknown, Todo["status"]>([
-  ["in_progress", "in-progress"],
-  ["completed", "done"],
-]);
 
-function callFields(name: string, input: JsonObject): CallFields {
-  const path = asText(input.file_path) ?? asText(input.notebook_path);
-  const besides = (...taken: string[]) => otherArguments(input, "file_path", "notebook_path", ...taken);
-  const edit = (changes: Omit<Change, "path">[], ...taken: string[]): CallFields => ({
-    kind: "edit",
-    changes: changes.map((change) => ({ path: path ?? "", ...change })),
-    input: besides(...taken),
-  });
-  const replacement = (from: JsonObject) => ({ before: asText(from.old_string), after: asText(from.new_string) });
+const TOOLS: ToolTable = {
+  Bash: { shell: "command" },
+  PowerShell: { shell: "command" },
+  mcp__workspace__bash: { shell: "command" },
+  Read: { read: "file_path" },
+  Write: { edit: "file_path", after: "content" },
+  Edit: { edit: "file_path", before: "old_string", after: "new_string" },
+  NotebookEdit: { edit: "notebook_path", after: "new_source" },
+  Grep: "search",
+  Glob: "search",
+  LS: "search",
+  Task: "subagent",
+  Agent: "subagent",
+};
 
-  if (/^(?:Bash|PowerShell|mcp__workspace__bash)$/.test(name) && typeof input.command === "string") {
-    return { kind: "shell", command: input.command, input: otherArguments(input, "command") };
-  }
-  if (path !== undefined) {
-    if (name === "Read") return { kind: "read", path, input: besides() };
-    if (name === "Write") return edit([{ after: asText(input.content) }], "content");
-    if (name === "Edit") return edit([replacement(input)], "old_string", "new_string");
-    if (name === "MultiEdit") return edit(asObjects(input.edits).map(replacement), "edits");
-    if (name === "NotebookEdit") return edit([{ before: "", after: asText(input.new_source) }], "new_source");
-  }
-  const kind = /^(?:Grep|Glob|LS)$/.test(name) ? "search" : SUBAGENT.test(name) ? "subagent" : "other";
-  return { kind, input: otherArguments(input) };
+function multiEdit(id: string, input: JsonObject): RawEvent {
+  const edits = asObjects(input.edits).map((edit) =>
+    callOf(TOOLS, id, "Edit", { ...edit, file_path: input.file_path }),
+  );
+  return { type: "call", id, tool: "MultiEdit", kind: "edit", changes: edits.flatMap(({ changes = [] }) => changes) };
 }
 
-const todo = (text: unknown, status: unknown): Todo => ({
-  text: asText(text) ?? "",
-  status: STATUS.get(status) ?? "pending",
-});
+const todo = (text: unknown, status: unknown): Todo => ({ text: asText(text) ?? "", status: todoStatus(status) });
 
 function answers({ output, details }: ToolResult): string[] {
   const given = Object.values(asObject(details.answers)).flatMap((answer) => asText(answer) ?? []);
@@ -79,7 +68,7 @@ export class Tools {
   call(id: string, name: string, input: JsonObject): RawEvent[] {
     if (/^(?:ExitPlanMode|AskUserQuestion|TodoWrite|TaskCreate|TaskUpdate)$/.test(name))
       this.#awaited.set(id, { name, input });
-    if (SUBAGENT.test(name)) this.#delegated.add(id);
+    if (TOOLS[name] === "subagent") this.#delegated.add(id);
     switch (name) {
       case "ExitPlanMode":
         return typeof input.plan === "string" ? [{ type: "plan", text: input.plan }] : [];
@@ -94,8 +83,10 @@ export class Tools {
       case "TaskCreate":
       case "TaskUpdate":
         return [];
+      case "MultiEdit":
+        return [multiEdit(id, input)];
       default:
-        return [{ type: "call", id, tool: name, ...callFields(name, input) }];
+        return [callOf(TOOLS, id, name, input)];
     }
   }
 

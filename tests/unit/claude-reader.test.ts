@@ -1,0 +1,314 @@
+import { appendFileSync, cpSync, mkdirSync, symlinkSync, utimesSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { frame } from "../../src/engine/frame.ts";
+import { chooseSession } from "../../src/engine/hosts/choose.ts";
+import { projectSlug } from "../../src/engine/hosts/claude/storage.ts";
+import { sessions } from "../../src/engine/operations/sessions.ts";
+import { Transcriber } from "../../src/engine/transcript/transcriber.ts";
+import { ClaudeSession } from "../support/claude-session.ts";
+import { fakeToken } from "../support/credentials.ts";
+import { filesUnder, fixture, sandbox } from "../support/sandbox.ts";
+
+async function transcribe(file, context = sandbox().person("ada").context()) {
+  const transcriber = new Transcriber(await chooseSession({ session: file }, context));
+  const [events, unsent] = [[], []];
+  for await (const item of transcriber.items(() => {}))
+    "event" in item ? events.push(item.event) : unsent.push(item.unsent);
+  const said = events.filter(({ type, subagent }) => type === "user" && !subagent).map(({ text }) => text);
+  return {
+    events,
+    said,
+    unsent: unsent.join("\n"),
+    text: JSON.stringify(events),
+    skipped: transcriber.skipped,
+    info: transcriber.info,
+  };
+}
+
+const read = (content, limits) => {
+  const box = sandbox();
+  return transcribe(box.write("session.jsonl", String(content)), box.person("ada").context({ limits }));
+};
+const begin = (cwd = "/home/ada/shop") => new ClaudeSession(cwd).user("Fix the cart.");
+const recorded = (name) =>
+  transcribe(
+    filesUnder(fixture("sessions", "claude", name)).find(
+      (file) => /projects.[^\\/]+.[^\\/]+\.jsonl$/.test(file) && !file.includes("subagents"),
+    ),
+  );
+
+describe("sessions that the real client wrote", () => {
+  test("a spilled result is whole, an image is a note, and reasoning stays at home", async () => {
+    const { events, text, skipped, unsent } = await recorded("a");
+    expect(events.find(({ output }) => output?.includes("lantern 02400")).output).toMatch(
+      /^lantern 00001.*tail PLANT_HERE\s*$/s,
+    );
+    expect(events.filter(({ exitCode }) => exitCode)).toMatchObject([{ status: "failed", exitCode: 2 }]);
+    expect(events.findLast(({ type }) => type === "todos").items.map(({ status }) => status)).toEqual([
+      "done",
+      "done",
+      "in-progress",
+    ]);
+    expect(skipped).toEqual({ image: 1 });
+    expect(text).not.toMatch(/Plan first|signature|iVBOR|\/home\/ada/);
+    expect(unsent).toContain("Plan first");
+  });
+
+  test("a subagent, parallel calls and a compaction are all there", async () => {
+    const { events, info } = await recorded("b");
+    expect(events.filter(({ subagent }) => subagent).map(({ type }) => type)).toEqual([
+      "user",
+      "call",
+      "result",
+      "agent",
+    ]);
+    expect(events.filter(({ turn, type }) => turn === 2 && type === "result")).toHaveLength(3);
+    expect(events.filter(({ type }) => type === "compaction")).toHaveLength(1);
+    expect(info).toMatchObject({ title: "README survey", turns: 3, branch: "main" });
+  });
+
+  test("a rewound turn and the user's instruction file do not travel", async () => {
+    const { said, text, events } = await recorded("c");
+    expect(said).toHaveLength(2);
+    expect(text).not.toMatch(/Check the git state|Private preference|acceptEdits/);
+    expect(events).toContainEqual(expect.objectContaining({ kind: "shell", command: "echo bang" }));
+  });
+});
+
+describe("the live branch", () => {
+  test.each([
+    ["a prompt", (session) => session.user("Use Kafka.").say("On it.")],
+    ["a reply", (session) => session.say("Kafka it is.").shell("install Kafka", "x".repeat(5000))],
+  ])("drops a rewound branch that begins with %s, and learns from it", async (_, abandon) => {
+    const session = begin().say("Looking.");
+    const fork = session.leaf;
+    abandon(session).leaf = fork;
+    const { text, unsent, said } = await read(session.user("Use an index.").say("Done."));
+    expect(text).not.toContain("Kafka");
+    expect(unsent).toContain("Kafka");
+    expect(said).toEqual(["Fix the cart.", "Use an index."]);
+  });
+
+  test("follows a rewind to before the first prompt", async () => {
+    const session = begin().say("Looking.");
+    session.leaf = null;
+    expect((await read(session.user("Start again."))).said).toEqual(["Start again."]);
+  });
+
+  test("keeps what came before a missing parent, and a repeated record once", async () => {
+    const session = begin().say("Looking.");
+    session.records.push(session.records[0]);
+    session.leaf = "gone";
+    expect((await read(session.user("Go on."))).said).toEqual(["Fix the cart.", "Go on."]);
+  });
+});
+
+describe("what the user typed", () => {
+  const rule = "Never touch the schema.";
+  const queue = (session, operation, content) => session.records.push({ type: "queue-operation", operation, content });
+  const attach = (session) => session.record("attachment", { attachment: { type: "queued_command", prompt: rule } });
+
+  test.each([
+    ["the queue alone", (session) => queue(session, "enqueue", rule)],
+    ["an attachment alone", attach],
+    ["both", (session) => [queue(session, "enqueue", rule), queue(session, "remove"), attach(session)]],
+    [
+      "the queue and then a prompt",
+      (session) => [queue(session, "enqueue", rule), queue(session, "dequeue"), session.user(rule)],
+    ],
+  ])("appears once when it is in %s", async (_, type) => {
+    const session = begin().shell("ls");
+    type(session);
+    expect((await read(session.say("Done."))).said).toEqual(["Fix the cart.", rule]);
+  });
+
+  test("is not what was pulled back from the queue, or what the harness wrote", async () => {
+    const session = begin();
+    queue(session, "enqueue", rule);
+    queue(session, "popAll", rule);
+    session
+      .user("<command-name>/cost</command-name>\n<command-args></command-args>")
+      .user("<local-command-stdout>Total cost</local-command-stdout>")
+      .user("[Request interrupted by user]")
+      .user("<task-notification><summary>Agent done</summary></task-notification>")
+      .user("A skill's body", { isMeta: true })
+      .user([
+        { type: "text", text: "<ide_opened_file>a.ts</ide_opened_file>" },
+        { type: "text", text: "Why?" },
+      ])
+      .user(
+        "<command-message>review</command-message>\n<command-name>/review</command-name>\n<command-args>167</command-args>",
+      );
+    expect((await read(session)).said).toEqual(["Fix the cart.", "Why?", "/review 167"]);
+  });
+
+  test("includes answers and the reason for a rejection", async () => {
+    const { events } = await read(
+      begin()
+        .tool(
+          "AskUserQuestion",
+          { questions: [{ question: "Refund?", options: [{ label: "Yes" }] }] },
+          'User has answered your questions: "Refund?"="Ask "finance" first". You can go on.',
+        )
+        .tool(
+          "ExitPlanMode",
+          { plan: "1. Index" },
+          "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nToo risky",
+          true,
+        ),
+    );
+    expect(events.slice(1)).toMatchObject([
+      { type: "question", text: "Refund?" },
+      { type: "user", via: "answer", text: 'Ask "finance" first' },
+      { type: "plan", text: "1. Index" },
+      { type: "verdict", approved: false },
+      { type: "user", via: "rejection", text: "Too risky", turn: 1 },
+    ]);
+  });
+});
+
+describe("what does not travel", () => {
+  test("the hand-off's own unanswered call, though an earlier answered one does", async () => {
+    const session = begin().shell("overtoyou hand-off --dry-run", "shown");
+    session.assistant({
+      type: "tool_use",
+      id: "own",
+      name: "Bash",
+      input: { command: 'node "/a b/overtoyou.mjs" hand-off' },
+    });
+    const { events } = await read(session);
+    expect(events.flatMap(({ command }) => command ?? [])).toEqual(["overtoyou hand-off --dry-run"]);
+  });
+
+  test("a checkpoint that we injected, and reminders added to a result", async () => {
+    const output = `own\n\n<system-reminder>\nCLAUDE.md says hush\n</system-reminder>\n${frame("checkpoint", "old goal")}`;
+    const { events } = await read(begin().tool("mcp__overtoyou__list_handoffs", {}, output));
+    expect(events.at(-1).output.trim()).toBe("own");
+  });
+
+  test("a side file outside the session's own folder, or behind a link", async () => {
+    const box = sandbox();
+    const outside = box.write("elsewhere/private.txt", "not for sending");
+    mkdirSync(join(box.root, "session", "tool-results"), { recursive: true });
+    symlinkSync(outside, join(box.root, "session", "tool-results", "link.txt"));
+    const spill = (path) => `<persisted-output>\nOutput too large (9KB). Full output saved to: ${path}\n\nPreview`;
+    const session = begin().shell("a", spill(outside)).shell("b", spill("/x/tool-results/link.txt"));
+    const { text, skipped } = await transcribe(session.save(join(box.root, "session.jsonl")));
+    expect(text).not.toContain("not for sending");
+    expect(skipped).toEqual({ "side-file": 2 });
+  });
+});
+
+describe("damaged files", () => {
+  test("a byte-order mark, CRLF and blank lines change nothing", async () => {
+    const clean = String(begin().shell("ls", "x".repeat(5000)).say("Done."));
+    const [saved, plain] = [await read(`\ufeff${clean.replaceAll("\n", "\r\n\r\n")}`), await read(clean)];
+    expect([saved.events, saved.skipped]).toEqual([plain.events, {}]);
+  });
+
+  test("bad, null, unknown and torn lines are counted, and the rest is read", async () => {
+    const [first, ...rest] = String(begin().say("Done.")).split("\n");
+    const { events, skipped } = await read(
+      [first, "{oops", "null", '{"type":"novel"}', ...rest, '{"type":"us'].join("\n"),
+    );
+    expect(events).toHaveLength(2);
+    expect(skipped).toEqual({ malformed: 3, unknown: 1 });
+  });
+
+  test("a record is read up to its limits and left out past them", async () => {
+    const session = begin().say("y".repeat(3000));
+    const longest = JSON.stringify(session.records[1]).length;
+    expect((await read(session, { recordBytes: longest, recordDepth: 4 })).skipped).toEqual({});
+    expect((await read(session, { recordBytes: longest - 1 })).skipped).toEqual({ oversized: 1 });
+    expect((await read(session, { recordDepth: 3 })).skipped).toEqual({ oversized: 1 });
+  });
+
+  test("a session is read up to its limit and refused past it", async () => {
+    const { length } = String(begin());
+    expect((await read(begin(), { sessionBytes: length })).events).toHaveLength(1);
+    await expect(read(begin(), { sessionBytes: length - 1 })).rejects.toMatchObject({ code: "past-limit" });
+  });
+
+  test("a format in which nothing is recognised is an error", async () => {
+    await expect(read('{"type":"novel","parentUuid":null}\n')).rejects.toMatchObject({
+      code: "session-not-understood",
+    });
+  });
+});
+
+test.each([
+  [
+    "/home/ada/shop",
+    "/home/ada/shop/src/a.ts /home/ada/shop2 file:///home/ada/.npmrc /mnt/home/ada",
+    "<project>/src/a.ts ~/shop2 file://~/.npmrc /mnt/home/ada",
+  ],
+  ["C:\\work\\app", "c:\\work\\app\\src\\a.ts and /c/work/app/b.ts", "<project>/src/a.ts and <project>/b.ts"],
+  ["/app", "cd /app/src; GET https://x.test/app src/**/app", "cd <project>/src; GET https://x.test/app src/**/app"],
+])("paths under %s are written portably", async (cwd, output, portable) => {
+  const { events } = await read(begin(cwd).edit("src/a.ts", "a", "b").shell("ls", output));
+  expect([events[1].changes[0].path, events.at(-1).output]).toEqual(["src/a.ts", portable]);
+});
+
+describe("choosing the session", () => {
+  const DAY = 86_400;
+  function machine() {
+    const ada = sandbox().person("ada");
+    const add = (id, daysOld = 0, cwd = ada.project) => {
+      const file = new ClaudeSession(cwd, id).user(`Work on ${id} with ${fakeToken(id)}`).install(ada.home);
+      utimesSync(file, 0, Date.now() / 1000 - daysOld * DAY);
+      return file;
+    };
+    const choose = async (session, env) =>
+      (await chooseSession({ session }, ada.context({ env: { ...ada.env, ...env } }))).id;
+    return { ada, add, choose };
+  }
+
+  test("is the named one, else the one that we run in, else the project's only recent one", async () => {
+    const { add, choose } = machine();
+    add("older-one", 3);
+    add("recent-one");
+    add("elsewhere", 0, "/srv/other");
+    expect(await choose("'OLDER-ONE'", { CLAUDE_CODE_SESSION_ID: "elsewhere" })).toBe("older-one");
+    expect(await choose(undefined, { CLAUDE_CODE_SESSION_ID: "elsewhere" })).toBe("elsewhere");
+    expect(await choose()).toBe("recent-one");
+  });
+
+  test("is never a guess", async () => {
+    const { add, choose } = machine();
+    add("first-one");
+    await expect(choose("unknown")).rejects.toMatchObject({ code: "session-not-found" });
+    await expect(choose(undefined, { CLAUDE_CODE_SESSION_ID: "unknown" })).rejects.toMatchObject({
+      code: "session-ambiguous",
+    });
+    add("second-one");
+    const doubt = await choose().catch((failure) => failure);
+    expect(doubt.message).toMatch(/second-one.*first-one|first-one.*second-one/s);
+    expect(doubt.message).not.toContain(fakeToken("first-one"));
+  });
+
+  test("one id under two project folders is the newer file, and a fork is filed as itself", async () => {
+    const { ada, add } = machine();
+    add("moved", 2, "/srv/old-name");
+    const newer = add("moved");
+    cpSync(newer, join(dirname(newer), "fork.jsonl"));
+    appendFileSync(newer, '{"type":"custom-title","customTitle":"Renamed"}\n');
+    const found = await sessions({}, ada.context());
+    expect(found.map(({ id }) => id).sort()).toEqual(["fork", "moved"]);
+    expect(found.find(({ id }) => id === "moved")).toMatchObject({ file: newer, title: "Renamed" });
+  });
+
+  test("Cowork's sessions are found, and its audit log is not opened", async () => {
+    const { ada, choose } = machine();
+    const local = join(ada.home, ".config", "Claude", "local-agent-mode-sessions", "account", "team", "local_1");
+    new ClaudeSession("/sessions/calm-owl", "cowork-one").user("Draft the memo.").install(local);
+    const audit = begin().save(join(local, "audit.jsonl"));
+    expect(await choose("cowork-one")).toBe("cowork-one");
+    await expect(choose(audit)).rejects.toMatchObject({ code: "usage" });
+  });
+
+  test("a long path's slug is cut and ends in a hash", () => {
+    expect(projectSlug("/home/ada/work/café_灯 app.1")).toBe("-home-ada-work-caf----app-1");
+    expect(projectSlug(`/${"a".repeat(300)}`)).toMatch(/^-a{199}-[0-9a-z]+$/);
+  });
+});
