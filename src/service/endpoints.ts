@@ -9,9 +9,8 @@ import type { Context } from "../engine/context.ts";
 import { metadataUrl } from "../engine/store/service-client/metadata.ts";
 import { CLIENT_ID_FIELD } from "../engine/store/service-client/protocol.ts";
 import type { Bucket } from "./bucket.ts";
-import type { Provider } from "./identity.ts";
+import { callerOf, type Provider } from "./identity.ts";
 import type { Log } from "./log.ts";
-import type { Person } from "./people.ts";
 import { Publications } from "./publications.ts";
 import { rateLimit } from "./rate-limit.ts";
 import type { ServiceSettings } from "./settings.ts";
@@ -38,7 +37,7 @@ export function endpoints(
   const authenticate = requireBearerAuth({ verifier: provider, resourceMetadataUrl: metadataAt.href });
   const secondsToWait = rateLimit(settings.requestsPerMinute, context.now);
   const mcp = createMcpHandler(({ authInfo }) => {
-    const caller = authInfo?.extra?.caller as Person;
+    const caller = callerOf(authInfo);
     const publications = new Publications(caller, provider.metadata.issuer, bucket, context);
     return toolServer({ service: name, caller, publications }, log, context);
   });
@@ -46,7 +45,7 @@ export function endpoints(
   async function tools(request: Request): Promise<Response> {
     const authInfo = originValidationResponse(request, [url.hostname]) ?? (await authenticate(request));
     if (authInfo instanceof Response) return authInfo;
-    const { owner, name: person } = authInfo.extra?.caller as Person;
+    const { owner, name: person } = callerOf(authInfo);
     const wait = secondsToWait(owner);
     if (wait > 0) {
       log("rate-limited", { person });

@@ -1,4 +1,10 @@
-import { OAuthError, OAuthErrorCode, type OAuthMetadata, type OAuthTokenVerifier } from "@modelcontextprotocol/server";
+import {
+  type AuthInfo,
+  OAuthError,
+  OAuthErrorCode,
+  type OAuthMetadata,
+  type OAuthTokenVerifier,
+} from "@modelcontextprotocol/server";
 import { createRemoteJWKSet, customFetch, errors, jwtVerify } from "jose";
 import type { Context } from "../engine/context.ts";
 import { referredUrl } from "../engine/store/service-client/address.ts";
@@ -6,12 +12,14 @@ import { exchange } from "../engine/store/service-client/http.ts";
 import { foldEmail } from "../engine/store/service-client/protocol.ts";
 import { discoverProvider } from "../engine/store/service-client/provider.ts";
 import type { Log } from "./log.ts";
-import { person } from "./people.ts";
+import { type Person, person } from "./people.ts";
 import type { ServiceSettings } from "./settings.ts";
 
 export interface Provider extends OAuthTokenVerifier {
   metadata: OAuthMetadata;
 }
+
+export const callerOf = (verified: AuthInfo | undefined): Person => verified?.extra?.caller as Person;
 
 /** Trouble with the provider's keys, as opposed to trouble with the token. */
 class KeysUnavailable extends Error {}

@@ -1,10 +1,13 @@
 // The real parts on loopback: SeaweedFS, an OpenID provider, and copies of the built service behind a balancer.
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline";
 import { createContext } from "../../src/engine/context.ts";
 import { openServiceStore } from "../../src/engine/store/service-client/store.ts";
+import { offerOf } from "../../src/engine/store/service-client/transfer.ts";
 import { Bucket } from "../../src/service/bucket.ts";
 import { serviceSettings } from "../../src/service/settings.ts";
+import { makeDraft, openerUnder } from "../support/bundles.ts";
 import { ENTRY, sandbox } from "../support/sandbox.ts";
 import { end, requireLoopbackOnly } from "./rig/processes.ts";
 import { addressOf, startProvider } from "./rig/provider.ts";
@@ -75,9 +78,18 @@ export async function startRig({ name = "Team hand-offs", copies: count = 2 } = 
       return openServiceStore(url, createContext({ env, home: space.folder("people", person) }));
     }
 
-    const bucket = new Bucket(serviceSettings(variables).bucket, createContext({ env: {}, home: space.root }));
+    const context = createContext({ env: {}, home: space.root });
+    /** New content each time, for these readers. */
+    const draft = (readers = [], fields = {}) => {
+      const audience = { readers: readers.map(addressOf), acceptKeys: false };
+      return makeDraft(space.folder("drafts"), { files: { "artifacts/note.txt": randomUUID() }, audience, ...fields });
+    };
+    const offer = (given) => offerOf(given, context);
+    const open = (store, handle) => store.fetch(handle, openerUnder(space.folder("opened")));
+
+    const bucket = new Bucket(serviceSettings(variables).bucket, context);
     const parts = { storage, bucket, provider, balancer, copies, variables };
-    return { name, url, ...parts, startCopy, token, post, callTool, storeFor, stop };
+    return { name, url, ...parts, startCopy, token, post, callTool, storeFor, draft, offer, open, stop };
   } catch (error) {
     await stop();
     throw error;

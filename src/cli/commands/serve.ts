@@ -27,6 +27,8 @@ const loadService = () =>
   });
 
 export default function define(command: Command): void {
+  // Or the flags that `serve` shares with its subcommands would never reach them.
+  command.parent?.enablePositionalOptions();
   command
     .enablePositionalOptions()
     .option(...ENV_OPTION)

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import type { Context } from "../../context.ts";
 import { Failure } from "../../errors.ts";
-import { handleMatches } from "../handle.ts";
+import { handleMatches, withoutSlug } from "../handle.ts";
 import type { Opener } from "../store.ts";
 import { referredUrl } from "./address.ts";
 import type { Copy } from "./protocol.ts";
@@ -36,7 +36,10 @@ export async function openFirstTrueCopy<Opened extends { id: string }>(
       if (!handleMatches(handle, opened.id)) {
         throw new Failure("handle-mismatch", `What ${copy.publication.sender} published is not what ${handle} names.`);
       }
-      return { copy: { ...copy, publication: { ...copy.publication, handle, id: opened.id } }, opened };
+      // The service may restore a slug that was lost on the way, and no more.
+      const isSame = withoutSlug(copy.publication.handle) === withoutSlug(handle);
+      const publication = { ...copy.publication, ...(!isSame && { handle }), id: opened.id };
+      return { copy: { ...copy, publication }, opened };
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       failures.push(error);

@@ -27,8 +27,8 @@ const PROVIDERS_TOKEN = "The provider's access token";
 /** The device flow of RFC 8628. */
 export async function signIn(service: URL, show: (challenge: Challenge) => void, context: Context): Promise<void> {
   const { issuer, clientId, scopes } = await describeService(service, context);
-  const provider = clientId && (await discoverProvider(issuer, clientId, context));
-  if (!provider || !provider.serverMetadata().device_authorization_endpoint) {
+  const provider = clientId ? await discoverProvider(issuer, clientId, context) : undefined;
+  if (!clientId || !provider?.serverMetadata().device_authorization_endpoint) {
     throw new Failure("not-signed-in", `${service} is not set up for signing in from a terminal.`, {
       remedy: "Ask its Operator for a client with the device flow (OVERTOYOU_CLIENT_ID), or set OVERTOYOU_TOKEN.",
     });
