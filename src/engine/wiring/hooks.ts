@@ -4,14 +4,14 @@ import type { Entry } from "./settings.ts";
 /** How long a host should wait for a hook. */
 export const HOOK_SECONDS = { start: 30, other: 10 };
 
+/** Copilot has a command for each shell. */
+const COMMAND_KEYS = ["command", "bash", "powershell"];
 const CALLS_US = /overtoyou(?:\.mjs)?["']? hook --host \w+/;
 /** Nothing but a call of our hook. A user's longer command that also calls it is theirs. */
 const ONLY_CALLS_US = /^node (?:"[^"]*overtoyou\.mjs"|'(?:[^']|'\\'')*overtoyou\.mjs') hook --host \w+$/;
 
 export interface Handler {
   path: JsonPath;
-  /** The key that holds the command: Copilot has one for each shell. */
-  key: string;
   command: string;
 }
 
@@ -21,12 +21,10 @@ export function ourHandlers(settings: JsonDocument, event: string): Handler[] {
     const inner = settings.list(["hooks", event, group, "hooks"]);
     return [["hooks", event, group], ...inner.map((_, index) => ["hooks", event, group, "hooks", index])];
   });
-  return paths.flatMap((path) =>
-    ["command", "bash"].flatMap((key) => {
-      const command = settings.get([...path, key]);
-      return typeof command === "string" && CALLS_US.test(command) ? [{ path, key, command }] : [];
-    }),
-  );
+  return paths.flatMap((path) => {
+    const command = COMMAND_KEYS.map((key) => settings.get([...path, key])).find(Boolean);
+    return typeof command === "string" && CALLS_US.test(command) ? [{ path, command }] : [];
+  });
 }
 
 /** Adds `item` to an event's list, or brings the command of a handler that we wrote earlier up to date. */
@@ -34,7 +32,10 @@ export const hookEntry = (event: string, command: string, item: object): Entry =
   add(settings) {
     const [earlier] = ourHandlers(settings, event);
     if (!earlier) settings.append(["hooks", event], item);
-    else if (ONLY_CALLS_US.test(earlier.command)) settings.set([...earlier.path, earlier.key], command);
+    if (!earlier || !ONLY_CALLS_US.test(earlier.command)) return;
+    for (const key of settings.keys(earlier.path)) {
+      if (COMMAND_KEYS.includes(key)) settings.set([...earlier.path, key], command);
+    }
   },
   remove(settings) {
     for (const { path, command } of ourHandlers(settings, event).reverse()) {

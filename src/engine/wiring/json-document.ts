@@ -78,9 +78,11 @@ export class JsonDocument {
     const previous = parent.children[parent.children.indexOf(node) - 1];
     const comma = this.#commaAfter(node) ?? (previous && this.#commaAfter(previous));
     // Its line goes too, unless what follows would then join a `//` comment on the line above.
-    const leading = /^,?[ \t]*\r?\n/.test(this.#text.slice(end(node))) ? /[ \t\n\r]/ : /[ \t]/;
-    let start = node.offset;
-    while (leading.test(this.#text.charAt(start - 1))) start--;
+    const endsLine = /^,?[ \t]*\r?\n/.test(this.#text.slice(end(node)));
+    const lineStart = this.#text.lastIndexOf("\n", node.offset) + 1;
+    const ahead = this.#text.slice(lineStart, node.offset).trimEnd();
+    const lineBreak = endsLine && !ahead ? (this.#text[lineStart - 2] === "\r" ? 2 : 1) : 0;
+    const start = lineStart + ahead.length - lineBreak;
     if (comma === undefined) this.#splice([start, end(node), ""]);
     else this.#splice([start, end(node), ""], [comma, comma + 1, ""]);
   }

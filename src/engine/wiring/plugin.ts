@@ -8,7 +8,9 @@ export const OPERATOR_SKILLS = ["set-up-handoff", "verify", "store-service"];
 
 /** `values` must say how to `run` the command. The rest default to a skill that stands outside any plugin. */
 export async function skillText(skill: string, values: Values, source: Package): Promise<string> {
-  const all = { plugin: false, kit: false, service: false, session: "", ...values };
+  // A Kit has no MCP server, and ours has no tools for Operators.
+  const tools = !values.kit && EVERYDAY_SKILLS.includes(skill);
+  const all = { plugin: false, kit: false, service: false, session: "", tools, ...values };
   const groundRules = (await source.template("skills/ground-rules.md.tmpl", all)).trim();
   return source.template(`skills/${skill}.md.tmpl`, { ...all, groundRules });
 }

@@ -7,7 +7,7 @@ import { type Files, namesUnder } from "./changes.ts";
 export type Values = Record<string, string | boolean>;
 
 const SECTION = /^\{\{([#^])(\w+)\}\}\n([\s\S]*?)^\{\{\/\2\}\}\n/gm;
-export const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;
+const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;
 
 /**
  * Fills each `{{name}}`, and keeps the lines between `{{#name}}` (or `{{^name}}`) and `{{/name}}` where that is true

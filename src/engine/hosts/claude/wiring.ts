@@ -1,14 +1,13 @@
 import { join } from "node:path";
-import type { Context } from "../../context.ts";
 import { ourHandlers } from "../../wiring/hooks.ts";
 import type { JsonDocument, JsonPath } from "../../wiring/json-document.ts";
 import { member, peek, settingsPart } from "../../wiring/settings.ts";
 import type { Wiring } from "../../wiring/wiring.ts";
+import { configFolder } from "./storage.ts";
 
 const PLUGIN = "overtoyou@overtoyou";
 const MARKETPLACE = ["extraKnownMarketplaces", "overtoyou"];
 
-const configFolder = ({ env, home }: Context) => env.CLAUDE_CONFIG_DIR || join(home, ".claude");
 const startsUs = (hooks: JsonDocument) => ourHandlers(hooks, "SessionStart").length > 0;
 
 export default {

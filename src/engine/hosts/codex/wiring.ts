@@ -1,18 +1,16 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Context } from "../../context.ts";
 import { HOOK_SECONDS, hookEntry, hookGroup, ourHandlers } from "../../wiring/hooks.ts";
 import { peek, settingsPart } from "../../wiring/settings.ts";
 import { readToml, tomlPart, valueAt } from "../../wiring/toml.ts";
 import type { Wiring } from "../../wiring/wiring.ts";
+import { codexHome } from "./folders.ts";
 
 const { start, other } = HOOK_SECONDS;
 /** Codex allows SessionEnd 3 seconds at most. */
 const SECONDS = { SessionStart: start, Stop: other, PreCompact: other, SessionEnd: 3 };
 /** Codex gives an MCP server only the variables that it is asked to. */
 const VARIABLES = ["CODEX_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "OVERTOYOU_STORE", "OVERTOYOU_NAME"];
-
-const codexHome = ({ env, home }: Context) => env.CODEX_HOME || join(home, ".codex");
 
 export default {
   label: "Codex",

@@ -3,6 +3,7 @@ import type { Context } from "../../context.ts";
 import { HOOK_SECONDS, hookEntry, ourHandlers } from "../../wiring/hooks.ts";
 import { peek, server, settingsPart, VERSIONED } from "../../wiring/settings.ts";
 import type { Wiring } from "../../wiring/wiring.ts";
+import { copilotHome } from "./folders.ts";
 
 const { start, other } = HOOK_SECONDS;
 const SECONDS = {
@@ -13,7 +14,6 @@ const SECONDS = {
   sessionEnd: other,
 };
 
-const copilotHome = ({ env, home }: Context) => env.COPILOT_HOME || join(home, ".copilot");
 const hooksFile = (context: Context) => join(copilotHome(context), "hooks", "overtoyou.json");
 
 export default {

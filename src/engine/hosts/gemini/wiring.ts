@@ -1,10 +1,8 @@
 import { join } from "node:path";
-import type { Context } from "../../context.ts";
 import { HOOK_SECONDS, hookEntry, hookGroup, ourHandlers } from "../../wiring/hooks.ts";
 import { peek, server, settingsPart } from "../../wiring/settings.ts";
 import type { Wiring } from "../../wiring/wiring.ts";
-
-const geminiHome = ({ env, home }: Context) => join(env.GEMINI_CLI_HOME || home, ".gemini");
+import { geminiHome } from "./folders.ts";
 
 export default {
   label: "Gemini CLI",

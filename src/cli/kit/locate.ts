@@ -1,0 +1,21 @@
+import { basename, dirname } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Context } from "../../engine/context.ts";
+import { ENGINE_FOLDER, readKit } from "./description.ts";
+
+/** Once built, this module is a file in the engine's own folder. */
+const RUNNING_FROM = dirname(fileURLToPath(import.meta.url));
+
+/**
+ * The store of the Kit that we run from, or undefined outside a Kit. It throws where a Kit's store is not found,
+ * so that no other store is used in its place.
+ */
+export async function kitStore(
+  context: Context,
+  { dryRun = false, engineFolder = RUNNING_FROM } = {},
+): Promise<string | undefined> {
+  const kit = basename(engineFolder) === ENGINE_FOLDER ? await readKit(dirname(engineFolder)) : undefined;
+  if (kit?.store.kind !== "folder") return kit?.store.url;
+  const { useStore } = await import("./find-store.ts");
+  return useStore(kit.store, { dryRun, engineFolder }, context);
+}

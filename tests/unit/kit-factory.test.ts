@@ -1,0 +1,280 @@
+import { cpSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { readKit } from "../../src/cli/kit/description.ts";
+import { makePlan } from "../../src/cli/kit/draft.ts";
+import { prepareEmit } from "../../src/cli/kit/emit.ts";
+import { readLabel } from "../../src/cli/kit/label.ts";
+import { readPlan } from "../../src/cli/kit/plan.ts";
+import { fakeToken } from "../support/credentials.ts";
+import { smallPackage, snapshot } from "../support/package.ts";
+import { fixture, sandbox, textUnder } from "../support/sandbox.ts";
+
+const SERVICE = {
+  store: "https://handoffs.example.test",
+  registeredName: "Acme Hand-offs",
+  route: "kit",
+  serviceDir: "~/deploy",
+};
+const PLAN = "continuity-plan.acme.md";
+const MARKETPLACE = ".claude-plugin/marketplace.json";
+
+function setUp() {
+  const box = sandbox();
+  const olga = box.person("olga");
+  const context = olga.context();
+  const repository = box.folder("repo");
+  const source = smallPackage(box);
+  const store = box.folder("olga", "Dropbox", "Team", "Hand-offs");
+  const read = (path) => readFileSync(join(repository, path), "utf8");
+  const write = (path, content) => box.write(`repo/${path}`, content);
+  const plan = (answers) => makePlan({ repository, source, answers: { name: "acme", store, ...answers } }, context);
+  async function emit(options) {
+    const emission = await prepareEmit({ repository, source, ...options }, context);
+    await emission.apply();
+    return emission;
+  }
+  async function expectRefusal(work, message) {
+    const before = snapshot(box.root);
+    await expect(work()).rejects.toThrow(message);
+    expect(snapshot(box.root)).toEqual(before);
+  }
+  const edit = (path, from, to) =>
+    write(
+      path,
+      read(path).replace(from, () => to),
+    );
+  return { box, olga, context, repository, store, read, write, edit, plan, emit, expectRefusal };
+}
+
+describe("kit plan", () => {
+  test("writes the Plan and nothing else, naming the store from its sync client's root", async () => {
+    const { box, plan, read } = setUp();
+    const before = snapshot(box.root);
+    const { plan: made, notices } = await plan({ name: "Acme", group: "Sales" });
+    expect(made.store).toEqual({ kind: "folder", root: "dropbox", path: "Team/Hand-offs" });
+    expect(notices).toEqual([]);
+    expect(Object.keys(snapshot(box.root)).filter((file) => !(file in before))).toEqual([join("repo", PLAN)]);
+    expect(read(PLAN)).not.toContain(box.root);
+  });
+
+  test("names any other folder from the home, and only one outside it absolutely", async () => {
+    const { box, plan } = setUp();
+    expect((await plan({ store: "~/Shared/in" })).plan.store).toMatchObject({ root: "home", path: "Shared/in" });
+    const { plan: made, notices } = await plan({ store: box.store });
+    expect(made.store).toMatchObject({ root: "share", path: box.store });
+    expect(notices).toEqual([expect.stringContaining("for everyone")]);
+  });
+
+  test("takes its defaults from the marketplace, and from a Kit whose Plan is gone", async () => {
+    const { repository, plan, emit, write, read } = setUp();
+    write(
+      MARKETPLACE,
+      '{ "name": "m", "owner": { "name": "Sales" }, "plugins": [{ "name": "a", "source": "./tools/a" }] }',
+    );
+    expect((await plan({ hooks: false })).plan).toMatchObject({ group: "Sales", folder: "tools/acme" });
+    const page = read(PLAN);
+    await emit();
+    rmSync(join(repository, PLAN));
+    await plan({ name: undefined, store: undefined });
+    expect(read(PLAN)).toBe(page);
+  });
+
+  test.each([
+    [{ store: "s3" }, /s3 is not a kind of store/],
+    [{ store: "MinIO://bucket" }, /minio is not a kind of store/],
+    [{ ...SERVICE, store: "https://b.s3.eu-west-1.amazonaws.com" }, /s3 is not a kind of store/],
+    [{ ...SERVICE, store: "http://handoffs.example.test" }, /HTTPS/i],
+    [{ ...SERVICE, route: undefined }, /needs --route/],
+    [{ ...SERVICE, route: "both" }, /must be one of: org, kit/],
+    [{ ...SERVICE, registeredName: "a`id`" }, /registeredName can hold only/],
+    [{ ...SERVICE, serviceDir: "../../repo/service" }, /inside the plugin repository/],
+    [{ store: "../../repo/hand-offs" }, /inside the plugin repository/],
+    [{ route: "org" }, /describe a service/],
+    [{ name: "../up" }, /name takes up to 50/],
+    [{ group: `ask ${fakeToken("group")}` }, /holds a credential/],
+  ])("refuses %j", async (answers, message) => {
+    const { plan, expectRefusal } = setUp();
+    await expectRefusal(() => plan(answers), message);
+  });
+});
+
+describe("kit emit", () => {
+  test("writes the Kit, its row and its notes, and keeps what else is there", async () => {
+    const { box, context, repository, store, plan, emit, write, read } = setUp();
+    const theirs = '{\r\n\t"name": "m",\r\n\t"plugins": [\r\n\t\t{"name":"a",   "source":"./plugins/a"}';
+    write(MARKETPLACE, `${theirs}\r\n\t]\r\n}`);
+    write("CLAUDE.md", "\ufeff# Ours\r\nKeep this.");
+    await plan();
+    const { folder } = await emit();
+
+    expect(read(MARKETPLACE).startsWith(theirs)).toBe(true);
+    expect(JSON.parse(read(MARKETPLACE)).plugins[1]).toMatchObject({ name: "acme", source: "./plugins/acme" });
+    expect(read("CLAUDE.md")).toMatch(/^\ufeff# Ours\r\nKeep this\.\r\n\r\n<!-- overtoyou kit acme: begin -->\r\n/);
+    expect((await readKit(folder)).store.id).toBe(await readLabel(store, context));
+    expect(textUnder(repository)).not.toContain(box.root);
+    expect(Object.keys(snapshot(join(folder, "engine")))).toEqual(["chunk-1.mjs", "overtoyou.mjs"]);
+    expect(read("plugins/acme/README.md")).not.toMatch(/ --\w|digest|artifact|bundle|handle|\bstore\b|\bkit\b/i);
+    expect((await emit()).changes).toEqual([]);
+  });
+
+  test("updates a Kit under a new version, dropping only its own files", async () => {
+    const { box, repository, plan, emit, write, read } = setUp();
+    await plan();
+    await emit();
+    write("plugins/acme/skills/ours/SKILL.md", "the Operator's own");
+    rmSync(join(box.root, "package/dist/chunk-1.mjs"));
+    await plan({ hooks: false });
+
+    expect((await emit()).version).toBe("1.0.1");
+    expect(read("plugins/acme/skills/ours/SKILL.md")).toBe("the Operator's own");
+    for (const gone of ["hooks", "engine/chunk-1.mjs"])
+      expect(existsSync(join(repository, "plugins/acme", gone))).toBe(false);
+    expect((await emit()).changes).toEqual([]);
+  });
+
+  test("two Kits share a repository, each between its own markers", async () => {
+    const { plan, emit, read, edit, expectRefusal } = setUp();
+    await plan();
+    await plan({ name: "acme-two", ...SERVICE });
+    await expectRefusal(emit, /several Plans/);
+    await emit({ name: "acme" });
+    await emit({ name: "acme-two" });
+    const second = read("CLAUDE.md").split("acme: end -->")[1];
+    edit(PLAN, "the team", "Sales");
+    await emit({ name: "acme" });
+    expect(read("CLAUDE.md").split("acme: end -->")).toEqual([expect.stringContaining("Sales"), second]);
+  });
+
+  test.each(["org", "kit"])(
+    "a service Kit on the %s route knows one store, and not where it is deployed",
+    async (route) => {
+      const { plan, emit, read } = setUp();
+      await plan({ ...SERVICE, route });
+      const { folder } = await emit();
+      const declaration = {
+        mcpServers: { "Acme Hand-offs": { type: "http", url: "https://handoffs.example.test/mcp" } },
+      };
+      expect(existsSync(join(folder, ".mcp.json")) && JSON.parse(read("plugins/acme/.mcp.json"))).toEqual(
+        route === "kit" && declaration,
+      );
+      expect(read("CLAUDE.md")).toContain("~/deploy");
+      expect(textUnder(folder)).not.toContain("~/deploy");
+      expect(textUnder(join(folder, "skills")) + read("plugins/acme/README.md")).not.toMatch(
+        /shared folder|still arriving/,
+      );
+    },
+  );
+
+  test("a Plan as people save it gives the same Kit", async () => {
+    const { plan, emit, read, write } = setUp();
+    await plan();
+    await emit();
+    const page = read(PLAN);
+    const retyped = page.replace("dropbox", "Dropbox").replace("kind: folder", "kind: Folder").replace("true", "Yes");
+    for (const variant of [
+      `\ufeff${page.replaceAll("\n", "\r\n")}`,
+      Buffer.from(`\ufeff${page}`, "utf16le"),
+      `\n${retyped.replace("Team/Hand-offs", "Team\\Hand-offs\\").replaceAll("\n", "  \n\n")}`,
+    ]) {
+      write(PLAN, variant);
+      expect((await emit()).changes).toEqual([]);
+    }
+  });
+
+  test.each([
+    "no",
+    'a: "b" #c',
+    "x\n---\nhooks: false",
+    "<!-- overtoyou kit acme: end -->",
+    "!`id` $ARGUMENTS $& @~/.ssh",
+  ])("the group %j stays text", async (group) => {
+    const { plan, emit, read } = setUp();
+    await plan({ group: "plain" });
+    const skills = snapshot(join((await emit()).folder, "skills"));
+    await plan({ group });
+    const { folder } = await emit();
+    expect(await readKit(folder)).toMatchObject({ group: group.replaceAll("\n", " "), hooks: true });
+    expect(snapshot(join(folder, "skills"))).toEqual(skills);
+    expect(read("plugins/acme/README.md")).not.toMatch(/[^\\]<!--/);
+    expect((await emit()).changes).toEqual([]);
+  });
+
+  test.each([
+    ["the team", "{{TEAM}}", /placeholder that was never filled in/],
+    ["kind: folder", "kind: minio", /minio is not a kind of store/],
+    ["kind: folder", "kind: folder\n  url: https://a.example.test", /store.url does not belong here/],
+    ["plugins/acme", "../outside", /folder must be a folder within/],
+    ["plugins/acme", ".git/hooks", /folder must be a folder within/],
+    ["Team/Hand-offs", "../up", /must lie within its root/],
+    ["name: acme", "name: other", /Plan of a Kit called other/],
+    ["hooks: true", "hooks: [", /not valid YAML/],
+    ["format: 1", "format: 2", /newer overtoyou/],
+    ["Team/Hand-offs", "No/Such/Folder", /not on this machine/],
+  ])("refuses a Plan with %s changed to %j", async (from, to, message) => {
+    const { plan, emit, edit, expectRefusal } = setUp();
+    await plan();
+    edit(PLAN, from, to);
+    await expectRefusal(emit, message);
+  });
+
+  test.each([
+    ["package/templates/kit/README.md.tmpl", "For {{audience}}", /Nothing fills the placeholder {{audience}}/],
+    ["repo/plugins/acme/notes.txt", "theirs", /not empty and has no kit.json/],
+    [`repo/${MARKETPLACE}`, "{ broken", /not valid JSON/],
+    [
+      `repo/${MARKETPLACE}`,
+      '{ "plugins": [{ "name": "acme", "source": { "source": "github" } }] }',
+      /already has a plugin/,
+    ],
+    ["repo/CLAUDE.md", "<!-- overtoyou kit acme: begin -->\nTheirs", /should have one/],
+  ])("writes nothing when %s holds %j", async (path, content, message) => {
+    const { box, plan, emit, expectRefusal } = setUp();
+    await plan();
+    box.write(path, content);
+    await expectRefusal(emit, message);
+  });
+
+  test
+    .runIf(process.platform !== "win32")
+    .each(["CLAUDE.md", ".claude-plugin", "plugins", "plugins/acme/skills", PLAN])(
+    "writes nothing through a link at %s",
+    async (path) => {
+      const { box, repository, plan, emit } = setUp();
+      await plan();
+      await emit();
+      renameSync(join(repository, path), join(box.folder("outside"), "target"));
+      symlinkSync(join(box.root, "outside/target"), join(repository, path));
+      const before = snapshot(join(box.root, "outside"));
+      await expect(plan({ group: "Sales" }).then(() => emit())).rejects.toThrow(/is a link/);
+      expect(snapshot(join(box.root, "outside"))).toEqual(before);
+    },
+  );
+
+  test("keeps the store's id where the store is away, restores a lost label, and refuses another store's", async () => {
+    const { box, store, plan, emit, expectRefusal } = setUp();
+    await plan();
+    await emit();
+    const label = join(store, "overtoyou-store.json");
+    const text = readFileSync(label, "utf8");
+    rmSync(store, { recursive: true });
+    expect((await emit()).changes).toEqual([]);
+
+    box.folder("olga/Dropbox/Team/Hand-offs");
+    expect((await emit()).changes.map(({ path }) => path)).toEqual([label]);
+    expect(readFileSync(label, "utf8")).toBe(text);
+
+    writeFileSync(label, text.replace(/[0-9a-f]{32}/, "0".repeat(32)));
+    await expectRefusal(emit, /not the store that this Kit was made for/);
+    expect((await emit({ store })).version).toBe("1.0.1");
+  });
+});
+
+test("the first format of a Plan, a Kit and a store's label still opens", async () => {
+  const { box, context } = setUp();
+  const golden = join(box.root, "golden");
+  cpSync(fixture("golden", "kit"), golden, { recursive: true });
+  const store = { kind: "folder", root: "dropbox", path: "Team/Hand-offs" };
+  expect((await readPlan(golden, "acme")).plan).toMatchObject({ group: "Sales", folder: "plugins/acme", store });
+  expect((await readKit(golden)).store).toEqual({ ...store, id: await readLabel(golden, context) });
+});
