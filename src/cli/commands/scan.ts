@@ -1,9 +1,8 @@
 import { type Command, Option } from "commander";
 import { describeRefusal } from "../../engine/artifacts/inspection.ts";
-import { someOf } from "../../engine/code/disk.ts";
 import { Failure } from "../../engine/errors.ts";
 import { type ScanResult, scan } from "../../engine/operations/scan.ts";
-import { count, oneLine } from "../../engine/wording.ts";
+import { count, oneLine, someOf } from "../../engine/wording.ts";
 import { action, examples, repeated } from "../action.ts";
 import { sarif } from "../output/sarif.ts";
 import { notice, printJson } from "../output/terminal.ts";

@@ -4,7 +4,7 @@ import { onExit } from "signal-exit";
 import type { Manifest } from "../bundle/manifest.ts";
 import type { Context } from "../context.ts";
 import { withScratch } from "../scratch.ts";
-import { someOf } from "./disk.ts";
+import { someOf } from "../wording.ts";
 import { terminated } from "./git.ts";
 import { cannotApply, type Plan, planChanges } from "./plan.ts";
 import { patchesOf, replay } from "./replay.ts";

@@ -1,5 +1,7 @@
 import { byPath } from "../bundle/names.ts";
 import type { FileChange } from "./diff.ts";
+import { foldersAbove } from "./disk.ts";
+import { type Repository, trackedFolders } from "./repository.ts";
 import type { GitState } from "./state.ts";
 import type { Status } from "./status.ts";
 import type { Version } from "./workbench.ts";
@@ -15,6 +17,16 @@ interface Trail {
   /** Known where a diff gave them. */
   first?: Version | undefined;
   last?: Version | undefined;
+}
+
+const NAMED_ONE_BY_ONE = 50;
+
+/** Many untracked files are build output or packages. Their new folder says as much, as it does in `git status`. */
+async function byNewFolder(repository: Repository, paths: string[]): Promise<Iterable<string>> {
+  if (paths.length <= NAMED_ONE_BY_ONE) return paths;
+  const old = await trackedFolders(repository);
+  const newFolder = (path: string) => foldersAbove(path).find((folder) => !old.has(folder));
+  return new Set(paths.map((path) => newFolder(path)?.concat("/") ?? path));
 }
 
 /** Follows each path through the commits and then the working tree, to say how it differs from the base in the end. */
@@ -37,12 +49,13 @@ export class ChangeList {
   }
 
   /** The uncommitted paths for which there is no diff. */
-  addStatus({ dirty, untracked }: Status, skipped: Set<string>): void {
+  async addStatus(repository: Repository, { dirty, untracked }: Status, skipped = new Set<string>()): Promise<void> {
     for (const { path, inHead, onDisk, from } of dirty.filter(({ path }) => !skipped.has(path))) {
       const trail = this.#step(path, inHead, onDisk, true);
       if (from) trail.from = this.#trails.get(from)?.from ?? from;
     }
-    for (const path of untracked.filter((path) => !skipped.has(path))) this.#step(path, false, true, true);
+    const unsent = untracked.filter((path) => !skipped.has(path));
+    for (const path of await byNewFolder(repository, unsent)) this.#step(path, false, true, true);
   }
 
   list(isSent: (path: string) => boolean): Change[] {
@@ -51,7 +64,7 @@ export class ChangeList {
       const restored = first && last && first.blob === last.blob && first.mode === last.mode;
       if ((!inBase && !exists) || (restored && !uncommitted)) continue;
       const status = !exists ? "deleted" : inBase ? "modified" : "added";
-      const sent = isSent(path);
+      const sent = !path.endsWith("/") && isSent(path);
       changes.set(path, { path, status, uncommitted, sent, ...(sent && last) });
     }
     for (const change of changes.values()) {

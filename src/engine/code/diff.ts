@@ -1,4 +1,6 @@
 import type { Context } from "../context.ts";
+import { Failure } from "../errors.ts";
+import { size } from "../wording.ts";
 import type { Commit } from "./history.ts";
 import { MODE } from "./status.ts";
 import type { Version, Workbench } from "./workbench.ts";
@@ -17,10 +19,22 @@ export interface Diff {
   patch: Buffer;
 }
 
-export const LIST = ["-r", "-z", "--raw", "--no-abbrev"];
+/** Every path that the diffs name, with both ends of a rename. */
+export const pathsOf = (diffs: Diff[]): string[] => [
+  ...new Set(diffs.flatMap(({ files }) => files.flatMap(({ path, from }) => [from ?? path, path]))),
+];
+
+const LIST = ["-r", "-z", "--raw", "--no-abbrev"];
 export const RENAMES = "--find-renames";
 /** One line of context is the least that `git am` takes, and each further line is more that must be inspected. */
 export const PATCH = [RENAMES, "--patch", "--binary", "--full-index", "--unified=1"];
+
+export const LEAVE_OUT = "Leave the largest files out with --exclude GLOB, or all code with --no-code.";
+
+const patchLimit = ({ limits: { artifactBytes } }: Context) => ({
+  bytes: artifactBytes,
+  failure: new Failure("past-limit", `The patches are over ${size(artifactBytes)}.`, { remedy: LEAVE_OUT }),
+});
 
 const COLON = 0x3a;
 /** `diff-tree --stdin` echoes a line that names no commit. No line of a patch looks like this one. */
@@ -54,13 +68,13 @@ export async function diffCommits(
   commits: Commit[],
   flags: string[],
   skipped: string[],
-  { limits }: Context,
+  context: Context,
 ): Promise<Diff[]> {
   if (commits.length === 0) return [];
   const input = commits.map(({ id, parents }) => `${[id, ...parents.slice(0, 1)].join(" ")}\n${BETWEEN}`).join("");
   const pathspecs = skipped.map((path) => `:(exclude,literal)${path}`);
   const args = ["diff-tree", "--stdin", "--root", "--no-commit-id", ...LIST, ...flags, "--", ...pathspecs];
-  const output = await bench.run(args, { input, maxBytes: limits.artifactBytes });
+  const output = await bench.run(args, { input, limit: patchLimit(context) });
   let position = 0;
   return commits.map(() => {
     const diff = parseDiff(output, position);
@@ -70,9 +84,9 @@ export async function diffCommits(
 }
 
 /** The workbench's index against a tree. */
-export async function diffIndex(bench: Workbench, tree: string, flags: string[], { limits }: Context): Promise<Diff> {
+export async function diffIndex(bench: Workbench, tree: string, flags: string[], context: Context): Promise<Diff> {
   return parseDiff(
-    await bench.run(["diff-index", "--cached", ...LIST, ...flags, tree], { maxBytes: limits.artifactBytes }),
+    await bench.run(["diff-index", "--cached", ...LIST, ...flags, tree], { limit: patchLimit(context) }),
   );
 }
 

@@ -3,7 +3,6 @@ import { basename, dirname, join } from "node:path";
 import { realPathOf } from "../artifacts/walk.ts";
 import type { Context } from "../context.ts";
 import { typedPath } from "../settings.ts";
-import { count } from "../wording.ts";
 import type { Repository } from "./repository.ts";
 
 /** The folders above a path, outermost first: `a` and `a/b` for `a/b/c`. */
@@ -39,12 +38,4 @@ export function namesPath(typed: string[], { root }: Repository, context: Contex
   const absolute = typed.flatMap((path) => folders.map((cwd) => typedPath(path, { ...context, cwd })));
   const real = new Set(absolute.map((path) => join(realPathOf(dirname(path)) ?? dirname(path), basename(path))));
   return (path) => real.has(join(root, path));
-}
-
-const NAMED_IN_A_LINE = 5;
-
-/** "a, b, c, d, e and 12 more". */
-export function someOf(paths: string[]): string {
-  const more = paths.length - NAMED_IN_A_LINE;
-  return paths.slice(0, NAMED_IN_A_LINE).join(", ") + (more > 0 ? ` and ${count(more, "more", "more")}` : "");
 }

@@ -3,7 +3,7 @@ import { devNull } from "node:os";
 import { dirname } from "node:path";
 import type { Context } from "../context.ts";
 import { Failure, systemCode } from "../errors.ts";
-import { oneLine, size } from "../wording.ts";
+import { oneLine } from "../wording.ts";
 
 export interface GitOptions {
   /** The folder that git runs in. */
@@ -12,8 +12,8 @@ export interface GitOptions {
   /** Settings that win over every config file. */
   config?: Record<string, string> | undefined;
   env?: Record<string, string | undefined> | undefined;
-  /** More output than this is a `past-limit` failure. */
-  maxBytes?: number | undefined;
+  /** The most output to take, and what to throw beyond it. */
+  limit?: { bytes: number; failure: Failure } | undefined;
 }
 
 /** Git ran and failed, or (with no `status`) is not installed. */
@@ -88,10 +88,10 @@ export async function* gitChunks(args: string[], options: GitOptions, context: C
   // Git may fail before it has read its input; its exit code says why.
   child.stdin.on("error", () => {}).end(options.input);
   try {
-    let room = options.maxBytes ?? Number.POSITIVE_INFINITY;
+    let room = options.limit?.bytes ?? Number.POSITIVE_INFINITY;
     for await (const chunk of child.stdout as AsyncIterable<Buffer>) {
       room -= chunk.length;
-      if (room < 0) throw new Failure("past-limit", `git ${args[0]} gave more than ${size(options.maxBytes ?? 0)}.`);
+      if (room < 0) throw options.limit?.failure;
       yield chunk;
     }
     const failure = await ended;

@@ -5,11 +5,10 @@ import { refuseOversized } from "../artifacts/walk.ts";
 import type { Context } from "../context.ts";
 import type { Redactor } from "../redact/redactor.ts";
 import { decodeText } from "../text.ts";
-import { changesType, type Diff, linesKey, mailHeader, shownLines } from "./diff.ts";
+import { changesType, type Diff, LEAVE_OUT, linesKey, mailHeader, pathsOf, shownLines } from "./diff.ts";
 import type { Commit } from "./history.ts";
 import { shortId } from "./state.ts";
 import { MODE } from "./status.ts";
-import { LEAVE_OUT } from "./uncommitted.ts";
 import type { Workbench } from "./workbench.ts";
 
 export interface Patch extends Diff {
@@ -96,7 +95,7 @@ export async function inspectPatches(
 
   // A bare rename or mode change carries a name and no content.
   const withContent = new Set(sides.map(({ path }) => path));
-  for (const path of new Set(patches.flatMap(({ files }) => files.flatMap(({ path, from }) => [from ?? path, path])))) {
+  for (const path of pathsOf(patches)) {
     const objections = await inspectName(path, redactor);
     add(
       path,

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Manifest } from "../bundle/manifest.ts";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
 import { oneLine, size } from "../wording.ts";
 import { diffIndex } from "./diff.ts";
 import { GitFailure } from "./git.ts";
@@ -13,6 +14,8 @@ export interface Lineage {
   /** After each patch that changes it. The last is the sender's. */
   versions: (Version | undefined)[];
 }
+
+const GIT_MEMORY_BYTES = 4 * LIMITS.artifactBytes;
 
 export const isSame = (one: Version | undefined, other: Version | undefined): boolean =>
   one?.blob === other?.blob && one?.mode === other?.mode;
@@ -40,10 +43,12 @@ export async function replay(
     );
   }
   const [baseTree] = await Promise.all([bench.treeOf(base), bench.readTree(base)]);
+  // A few bytes of binary patch can ask for gigabytes.
+  const env = { GIT_ALLOC_LIMIT: String(GIT_MEMORY_BYTES) };
   const lineages = new Map<string, Lineage>();
   for (const [done, { path: member }] of patches.entries()) {
     context.progress({ step: "Reading the patches", done, total: patches.length });
-    await bench.run(["apply", "--cached", "--whitespace=nowarn", join(folder, member)]).catch((error) => {
+    await bench.run(["apply", "--cached", "--whitespace=nowarn", join(folder, member)], { env }).catch((error) => {
       if (!(error instanceof GitFailure)) throw error;
       throw new Failure("unsafe-patch", `Git refuses ${member} on its own base commit: ${oneLine(error.stderr)}`);
     });
@@ -55,5 +60,17 @@ export async function replay(
       if (versions.length === 0 || !isSame(version, versions.at(-1))) versions.push(version);
     }
   }
+  await refuseInflated(bench, lineages, context);
   return lineages;
+}
+
+/** One line of a patch can copy a large file, and a thousand such lines would fill the disk. */
+async function refuseInflated(bench: Workbench, lineages: Map<string, Lineage>, { limits }: Context): Promise<void> {
+  const changed = [...lineages.values()].flatMap(({ versions }) => versions.at(-1)?.blob ?? []);
+  const total = (await bench.sizes(changed)).reduce((sum, bytes) => sum + bytes, 0);
+  if (total <= limits.bundleBytes) return;
+  throw new Failure(
+    "unsafe-patch",
+    `The patches would write ${size(total)}; the limit is ${size(limits.bundleBytes)}.`,
+  );
 }

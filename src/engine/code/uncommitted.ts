@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { GlobMatcher } from "../artifacts/globs.ts";
 import { refuseOversized } from "../artifacts/walk.ts";
 import type { Context } from "../context.ts";
-import { diffIndex, RENAMES } from "./diff.ts";
+import { diffIndex, LEAVE_OUT, RENAMES } from "./diff.ts";
 import { foldersAbove, isGarbled, statInTree } from "./disk.ts";
 import { filteredPaths, openRepository, type Repository, trackedFolders } from "./repository.ts";
 import { type DirtyPath, readStatus, type Status } from "./status.ts";
@@ -28,7 +28,6 @@ export const WITHHELD = {
 /** The paths that do not travel although the sender did not exclude them. */
 export type Withheld = Map<string, keyof typeof WITHHELD>;
 
-export const LEAVE_OUT = "Leave it out with --exclude GLOB, or all code with --no-code.";
 /** Git's own bound on the files that it compares to find renames. */
 const RENAME_CANDIDATES = 1000;
 
@@ -105,12 +104,9 @@ async function addRenamed(bench: Workbench, gone: string[], spare: string[], con
   const { repository } = bench;
   if (!repository.head || gone.length === 0 || spare.length === 0) return new Set();
   const atHead = await bench.files(repository.head);
-  const input = gone.map((path) => `${atHead.get(path)?.blob}\n`).join("");
-  const sizes = String(await bench.run(["cat-file", "--batch-check=%(objectsize)"], { input }))
-    .trim()
-    .split("\n");
+  const sizes = await bench.sizes(gone.flatMap((path) => atHead.get(path)?.blob ?? []));
   // A rename keeps half of the content at least, so a far larger file need not be read.
-  const largest = sizes.reduce((most, size) => Math.max(most, Number(size) || 0), 0);
+  const largest = sizes.reduce((most, size) => Math.max(most, size), 0);
   const bound = Math.min(3 * largest, context.limits.artifactBytes);
   const names = new Set(gone.map(baseName));
   const small = spare.filter((path) => (statInTree(repository, path)?.size ?? 0) <= bound);

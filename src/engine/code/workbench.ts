@@ -57,7 +57,7 @@ export class Workbench {
   #isolated(options?: RunOptions): GitOptions {
     const home = { HOME: this.folder, XDG_CONFIG_HOME: undefined, GIT_CONFIG_GLOBAL: undefined };
     const env = { ...home, GIT_DIR: this.folder, GIT_CONFIG_NOSYSTEM: "1", GIT_ATTR_NOSYSTEM: "1" };
-    return { ...options, cwd: this.folder, config: SETTINGS, env };
+    return { ...options, cwd: this.folder, config: SETTINGS, env: { ...env, ...options?.env } };
   }
 
   run(args: string[], options?: RunOptions): Promise<Buffer> {
@@ -108,6 +108,13 @@ export class Workbench {
         return [path, { mode, blob: commit ? third : second }];
       }),
     );
+  }
+
+  /** The size of each blob, or 0 for one that is not here. */
+  async sizes(ids: string[]): Promise<number[]> {
+    const input = ids.map((id) => `${id}\n`).join("");
+    const lines = String(await this.run(["cat-file", "--batch-check=%(objectsize)"], { input })).split("\n");
+    return ids.map((_, index) => Number(lines[index]) || 0);
   }
 
   /** The content of each blob in turn, from one process and with one held at a time. */
