@@ -206,6 +206,14 @@ test("a write that fails undoes those before it", async () => {
   expect(existsSync(join(box.root, "b"))).toBe(false);
 });
 
+test("settings that their host rewrote while we waited for approval are not overwritten", async () => {
+  const { box, context, write, read } = setUp();
+  const rewiring = await planRewiring({ step: "install", target: "claude", source: smallPackage(box) }, context);
+  write(".claude/settings.json", '{ "theme": "dark" }');
+  await expect(rewiring.apply()).rejects.toThrow(/changed by something else/);
+  expect(read(".claude/settings.json")).toBe('{ "theme": "dark" }');
+});
+
 describe("whether our hook will run", () => {
   const off = (patch) => (text) => JSON.stringify({ ...JSON.parse(text || "{}"), ...patch });
   test.each([

@@ -48,8 +48,6 @@ export async function kitFiles(
   const entry = `${ENGINE_FOLDER}/overtoyou.mjs`;
   const files: Files = new Map([
     [MANIFEST, manifestText(plan, version)],
-    // A checkout on Windows would otherwise differ from what emit writes.
-    [".gitattributes", "* -text\n"],
     ...(await source.templates("kit", values)),
     ...(await pluginFiles({ entry, skills: EVERYDAY_SKILLS, hooks, values: forSkills }, source)),
   ]);

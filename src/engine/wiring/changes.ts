@@ -1,7 +1,10 @@
-import { mkdir, readdir, readFile, rm, rmdir } from "node:fs/promises";
+import { mkdirSync, rmdirSync, rmSync } from "node:fs";
+import { readdir, readFile } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
-import { writeFile } from "atomically";
-import { ifMissing } from "../errors.ts";
+import { writeFileSync } from "atomically";
+import { onExit } from "signal-exit";
+import { Failure, ifMissing } from "../errors.ts";
+import { unlessUnreadable } from "../hosts/files.ts";
 
 /** Contents by path, which is relative and has forward slashes. */
 export type Files = Map<string, Buffer | string>;
@@ -45,31 +48,46 @@ export async function folderChanges(folder: string, files: Files, replaced: stri
 
 /** Makes all of the changes, or after a failure none. Of the folders that a removal empties, those under `tidy` go. */
 export async function applyChanges(changes: Change[], tidy: string[] = []): Promise<void> {
-  const undo: (() => Promise<void>)[] = [];
+  for (const { path, before } of changes) {
+    if (change(path, await readIfThere(path), before).length === 0) continue;
+    throw new Failure("interrupted", `${path} was changed by something else meanwhile, so nothing was written.`);
+  }
+  // While a handler is listening, Ctrl-C waits for synchronous code to finish.
+  const stopListening = onExit(() => {});
   try {
-    for (const { path, before, after } of changes) {
-      const made = after && (await mkdir(dirname(path), { recursive: true }));
-      if (made) undo.unshift(() => removeEmptyParents(path, made));
-      await put(path, after);
-      undo.unshift(() => put(path, before));
-    }
-  } catch (error) {
-    for (const step of undo) await step();
-    throw error;
+    putAll(changes);
+  } finally {
+    stopListening();
   }
   for (const { path, after } of changes) {
-    if (!after) for (const top of tidy) await removeEmptyParents(path, top);
+    if (!after) for (const top of tidy) removeEmptyParents(path, top);
   }
 }
 
-// The library waits out EACCES for Windows' virus scanners. Elsewhere that error will not pass.
-const RETRY_MS = process.platform === "win32" ? 7500 : 0;
+function putAll(changes: Change[]): void {
+  const undo: (() => void)[] = [];
+  try {
+    for (const { path, before, after } of changes) {
+      const made = after && mkdirSync(dirname(path), { recursive: true });
+      if (made) undo.unshift(() => removeEmptyParents(path, made));
+      put({ path, before, after });
+      undo.unshift(() => put({ path, before: after, after: before }));
+    }
+  } catch (error) {
+    for (const step of undo) step();
+    throw error;
+  }
+}
 
-const put = (path: string, content: Buffer | undefined): Promise<void> =>
-  content ? writeFile(path, content, { timeout: RETRY_MS }) : rm(path, { force: true });
+function put({ path, before, after }: Change): void {
+  // A power cut can cost only what is replaced, so new files skip the wait for the disk.
+  if (after) writeFileSync(path, after, { fsync: before !== undefined });
+  else rmSync(path, { force: true });
+}
 
-async function removeEmptyParents(path: string, top: string): Promise<void> {
+function removeEmptyParents(path: string, top: string): void {
   for (let folder = dirname(path); (folder + sep).startsWith(top + sep); folder = dirname(folder)) {
-    await rmdir(folder).catch(() => {});
+    // It fails, harmlessly, on a folder that holds something or is a link.
+    unlessUnreadable(() => rmdirSync(folder));
   }
 }

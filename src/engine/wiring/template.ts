@@ -43,7 +43,7 @@ export class Package {
     });
   }
 
-  /** Each template under a folder, filled, by its name there. Markdown ends in `.tmpl`, to keep formatters off it. */
+  /** Each template under a folder, filled, by its name there. A `.tmpl` ending, which keeps tools off it, is dropped. */
   async templates(folder: string, values: Values): Promise<Files> {
     const files: Files = new Map();
     for (const name of await namesUnder(join(this.root, "templates", folder))) {
