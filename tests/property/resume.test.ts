@@ -83,9 +83,9 @@ describe("a forged bundle", () => {
     }
     const honest = await written({ events: turn(1) });
     await fc.assert(
-      fc.asyncProperty(forged, async (fields) =>
-        expect([...honest]).toEqual(expect.arrayContaining([...(await written(fields))])),
-      ),
+      fc.asyncProperty(forged, async (fields) => {
+        expect([...honest]).toEqual(expect.arrayContaining([...(await written(fields))]));
+      }),
       runs(10),
     );
   });

@@ -2,6 +2,7 @@ import { realpath } from "node:fs/promises";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
 import { readers } from "../hosts/index.ts";
+import { HOST_NAMES, type HostName } from "../hosts/names.ts";
 import { findProgram } from "../hosts/program.ts";
 import { findSessions, inThisProject } from "../hosts/sessions.ts";
 import { projectRoot } from "../project.ts";
@@ -9,7 +10,6 @@ import { asPrompt, historyOf } from "../resume/history.ts";
 import { withoutMarkup } from "../resume/quotation.ts";
 import { RESUME_TARGETS, type ResumeTarget } from "../resume/targets.ts";
 import type { SessionWriter } from "../resume/writer.ts";
-import { HOST_NAMES, type HostName } from "../transcript/items.ts";
 import { oneLine } from "../wording.ts";
 import type { Received } from "./receive.ts";
 

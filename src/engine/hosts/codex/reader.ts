@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import type { Context } from "../../context.ts";
 import { Failure } from "../../errors.ts";
+import type { Item } from "../../transcript/items.ts";
 import { firstInHead } from "../excerpts.ts";
 import { asObject, asText } from "../fields.ts";
 import { checkSessionSize, fileFacts, readPart, recordsIn, unlessUnreadable } from "../files.ts";
@@ -31,6 +32,9 @@ function describe(id: string, file: string, rollouts: Rollouts, name: string | u
   const title = name ?? firstInHead(segments[0].file, '"user"', (record) => typedText(responseItemIn(record)));
   return [{ host: "codex", id, file, cwd: asText(meta.cwd), title, ...facts }];
 }
+
+const wordsOf = (item: Item): string =>
+  "unsent" in item ? item.unsent : "event" in item && item.event.type === "user" ? item.event.text : "";
 
 export default {
   running(env) {
@@ -77,9 +81,7 @@ export default {
         let title = titles(context).get(id);
         for await (const item of threadItems(segments, { rollouts, seen: new Set(), context })) {
           // A name that only repeats a prompt was not chosen, and that prompt may have been reverted.
-          const words =
-            "unsent" in item ? item.unsent : "event" in item && item.event.type === "user" && item.event.text;
-          if (title && words && words.startsWith(title)) title = undefined;
+          if (title && wordsOf(item).startsWith(title)) title = undefined;
           yield item;
         }
         if (title) yield { title };
