@@ -4,6 +4,10 @@ const DEFAULT_PATH = "/mcp";
 
 export const isLoopback = (url: URL): boolean => /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(url.hostname);
 
+/** The other spellings under which a connection ends up on this machine. */
+const isLocal = (url: URL) =>
+  isLoopback(url) || /^(?:(?:.+\.)?localhost\.?|0\.0\.0\.0|\[::(?:ffff:(?:7f..:\w+|0:0))?\])$/.test(url.hostname);
+
 /** Whether what travels to this address is hidden from the network. */
 export const isPrivateChannel = (url: URL): boolean =>
   !url.username && !url.password && (url.protocol === "https:" || (url.protocol === "http:" && isLoopback(url)));
@@ -22,7 +26,7 @@ export function serviceUrl(typed: string): URL {
 /** An address that another party gave us. Only a party on this machine may point at this machine. */
 export function referredUrl(text: string, referrer: URL | undefined): URL {
   const url = URL.parse(text);
-  if (url && isPrivateChannel(url) && (!isLoopback(url) || (referrer && isLoopback(referrer)))) return url;
+  if (url && isPrivateChannel(url) && (!isLocal(url) || (referrer && isLoopback(referrer)))) return url;
   const party = referrer?.origin ?? "The store service";
   throw new Failure("store-unreachable", `${party} named an address that is not a remote HTTPS one.`, {
     remedy: "Nothing was sent there. Tell the service's Operator.",
