@@ -4,12 +4,11 @@ import { join } from "node:path";
 import { z } from "zod";
 import { sha256 } from "../bundle/hashing.ts";
 import type { Context } from "../context.ts";
-import { Failure } from "../errors.ts";
 import { encodeStored, FORMAT, parseStored } from "../formats.ts";
 import { makePrivateFolder } from "../scratch.ts";
 import { isUrl, type Settings } from "../settings.ts";
 import { oneLine } from "../wording.ts";
-import { look, readSmall } from "./folder/files.ts";
+import { isPlainFolder, look, readSmall } from "./folder/files.ts";
 import { FolderStore } from "./folder/store.ts";
 import { writeWhole } from "./folder/write.ts";
 import { codeOf, slugOf } from "./handle.ts";
@@ -36,24 +35,16 @@ export async function enrol(settings: Settings, context: Context): Promise<{ fin
   if (!isUrl(store.value) && !look(file)) {
     await new FolderStore(settings, context).check({ readers: [], acceptKeys: false });
     if (store.source === "default") await makePrivateFolder(store.value);
-    if (!hasKeysFolder(folder)) await mkdir(folder, { recursive: true });
+    if (!isPlainFolder(folder)) await mkdir(folder, { recursive: true });
     await writeWhole(file, [encodeStored({ name: name.value, key })]);
   }
   return { fingerprint: fingerprintOf(key), key };
 }
 
-function hasKeysFolder(folder: string): boolean {
-  const stats = look(folder)?.stats;
-  if (!stats || stats.isDirectory()) return stats !== undefined;
-  throw new Failure("unsafe-store-entry", `${folder} is not a plain folder.`, {
-    remedy: "Remove it, then have everyone run `overtoyou init` again.",
-  });
-}
-
 /** Every key in the store. A file that is not one is passed over, so that it cannot stop everyone's hand-offs. */
 export async function enrolments(store: string, context: Context): Promise<Enrolment[]> {
   const folder = join(store, KEYS_FOLDER);
-  const names = hasKeysFolder(folder) ? await readdir(folder) : [];
+  const names = isPlainFolder(folder) ? await readdir(folder) : [];
   const read = async (name: string) => {
     const file = name.endsWith(".json") ? look(join(folder, name)) : undefined;
     const bytes = file && (await readSmall(file, context));

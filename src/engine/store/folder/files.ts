@@ -24,6 +24,15 @@ export function look(path: string): StoredFile | undefined {
   }
 }
 
+/** False if nothing is there. A link or anything else in its place is refused. */
+export function isPlainFolder(path: string): boolean {
+  const stats = look(path)?.stats;
+  if (!stats || stats.isDirectory()) return stats !== undefined;
+  throw new Failure("unsafe-store-entry", `${path} is not a plain folder.`, {
+    remedy: "Someone has put a link or a file in its place. Remove that from the store.",
+  });
+}
+
 const notDownloaded = (path: string) => new Failure("still-arriving", `${path} has not been downloaded yet.`);
 const notAFile = (path: string) => new Failure("unsafe-store-entry", `${path} is not a plain file.`);
 

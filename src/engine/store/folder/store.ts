@@ -57,7 +57,7 @@ export class FolderStore implements Store {
 
   async list(): Promise<Publication[]> {
     const now = this.#context.now();
-    const dated = (await this.#surveyAll()).map((found) => {
+    const dated = await this.#surveyAll((found) => {
       const publication = describe(found, now);
       // One with no marker is most likely on its way right now.
       const undated = publication.state === "arriving" ? now.getTime() : 0;
@@ -77,7 +77,10 @@ export class FolderStore implements Store {
   async prune({ dryRun }: { dryRun: boolean }): Promise<Publication[]> {
     const { prune } = await import("./remove.ts");
     const remedy = "Check the store's permissions, then run the same command again.";
-    return this.#reaching(async () => prune(this.location, await this.#surveyAll(), dryRun, this.#context), remedy);
+    return this.#reaching(
+      async () => prune(this.location, await this.#surveyAll((found) => found), dryRun, this.#context),
+      remedy,
+    );
   }
 
   async discard(handle: string): Promise<void> {
@@ -109,13 +112,19 @@ export class FolderStore implements Store {
     const entries = await this.#reaching(() => readdir(this.location, { withFileTypes: true }));
     return entries.flatMap((entry) => {
       const handle = !entry.isFile() && handleOfFolder(entry.name);
-      return handle ? { handle, path: this.location + sep + entry.name } : [];
+      return handle ? { handle, path: this.location + sep + entry.name, isFolder: entry.isDirectory() } : [];
     });
   }
 
-  async #surveyAll(): Promise<Survey[]> {
-    const all = await Promise.all((await this.#places()).map((place) => survey(place, this.#context)));
-    return all.filter((found) => found !== undefined).filter((found) => !isForeign(found));
+  /** A marker that stalls holds up no other. */
+  async #surveyAll<Kept>(keep: (found: Survey) => Kept): Promise<Kept[]> {
+    const all: Promise<Kept[]>[] = [];
+    for (const place of await this.#places()) {
+      all.push(survey(place, this.#context).then((found) => (found && !isForeign(found) ? [keep(found)] : [])));
+      // Lets the surveys before this one finish, so that thousands are not held at once.
+      await Promise.resolve();
+    }
+    return (await Promise.all(all)).flat();
   }
 
   /** Also finds a publication whose slug was lost in a chat, or whose folder the sync client renamed. */

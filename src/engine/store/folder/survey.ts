@@ -8,7 +8,7 @@ import { oneLine } from "../../wording.ts";
 import { hasExpired } from "../expiry.ts";
 import { withoutSlug } from "../handle.ts";
 import type { Publication } from "../store.ts";
-import { look, readSmall, type StoredFile, unreadable } from "./files.ts";
+import { isPlainFolder, look, readSmall, type StoredFile, unreadable } from "./files.ts";
 import { FILE, type Marker, markerSchema, NAMED, type Tombstone, tombstoneSchema } from "./marker.ts";
 
 export const LABEL_LENGTH = 200;
@@ -16,6 +16,8 @@ export const LABEL_LENGTH = 200;
 export interface Place {
   handle: string;
   path: string;
+  /** True when the store's listing has shown that it is a plain folder, which spares a look at it. */
+  isFolder?: boolean;
 }
 
 export interface Survey extends Place {
@@ -30,12 +32,10 @@ export interface Survey extends Place {
 }
 
 /** `undefined` when there is no such folder. Whatever is wrong inside one is reported, not thrown. */
-export async function survey({ handle, path }: Place, context: Context): Promise<Survey | undefined> {
+export async function survey({ handle, path, isFolder }: Place, context: Context): Promise<Survey | undefined> {
   const found: Survey = { handle, path, names: [], bundles: [] };
   try {
-    const folder = look(path);
-    if (!folder) return undefined;
-    if (!folder.stats.isDirectory()) throw new Failure("unsafe-store-entry", `${path} is not a plain folder.`);
+    if (!isFolder && !isPlainFolder(path)) return undefined;
     found.names = readdirSync(path);
     const [tombstone] = filesNamed(NAMED.tombstone, found);
     if (tombstone) return { ...found, tombstone: await readTombstone(tombstone, context) };
