@@ -1,8 +1,6 @@
-import { createReadStream, statSync } from "node:fs";
 import type { Command } from "commander";
 import type { Checkpoint } from "../../engine/checkpoint/shelf.ts";
 import type { Context } from "../../engine/context.ts";
-import { Failure } from "../../engine/errors.ts";
 import { action, examples, repeated } from "../action.ts";
 import { readInput } from "../hooks/input.ts";
 import { checkpointTable, savedText } from "../output/checkpoints.ts";
@@ -49,30 +47,22 @@ function defineSave(command: Command): void {
   action<SaveFlags>(command, async ({ options, context }) => {
     const { saveCheckpoint } = await import("../../engine/operations/save-checkpoint.ts");
     const { decision: decisions, failed: failedApproaches, next: nextSteps, question: openQuestions } = options;
-    const note = [options.note, await readNoteFile(options, context)].filter(Boolean).join("\n\n");
+    const note = await readNotes(options, context);
     const notes = { decisions, failedApproaches, nextSteps, openQuestions, note };
     const saved = await saveCheckpoint({ ...options, ...notes }, context);
     return { json: { ...headerOf(saved.checkpoint), path: saved.path, copy: saved.copy }, text: savedText(saved) };
   });
 }
 
-/** Notes that are piped in count without `--note-file -` too. An agent's shell may leave stdin open and silent. */
-async function readNoteFile({ noteFile, note, goal }: SaveFlags, context: Context): Promise<string | undefined> {
-  if (!noteFile && (process.stdin.isTTY || note || goal)) return undefined;
-  const { typedPath } = await import("../../engine/settings.ts");
+async function readNotes({ note, noteFile, goal }: SaveFlags, context: Context): Promise<string> {
+  const { readNote } = await import("../input.ts");
+  const file = note === "-" ? "-" : noteFile;
+  if (file) return [note === "-" ? "" : note, await readNote(file, context)].join("\n\n");
+  if (note || goal || process.stdin.isTTY) return note ?? "";
+  // Notes that are piped in count without the flag too. An agent's shell may leave stdin open and silent.
+  const { hookInputMs: quietMs, noteBytes } = context.limits;
   const { decodeText } = await import("../../engine/text.ts");
-  const file = noteFile && noteFile !== "-" ? typedPath(noteFile, context) : undefined;
-  if (file && statSync(file).isDirectory()) throw new Failure("usage", `${file} is a folder, not a file of notes.`);
-  let bytes = 0;
-  const input = await readInput(file ? createReadStream(file) : process.stdin, {
-    quietMs: noteFile ? undefined : context.limits.hookInputMs,
-    isEnough(latest) {
-      bytes += latest.length;
-      // Enough to be past the limit in any encoding.
-      return bytes > 4 * context.limits.noteBytes;
-    },
-  });
-  return decodeText(input);
+  return decodeText(await readInput(process.stdin, { quietMs, maxBytes: 2 * noteBytes }));
 }
 
 function defineList(command: Command): void {

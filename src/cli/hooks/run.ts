@@ -41,6 +41,7 @@ async function answer(host: HostName, context: Context): Promise<void> {
   let payload: JsonObject | undefined;
   const bytes = await readInput(process.stdin, {
     quietMs: context.limits.hookInputMs,
+    maxBytes: 4 * context.limits.recordBytes,
     isEnough(latest, chunks) {
       if (latest.subarray(-8).toString().trimEnd().endsWith("}")) payload = parse(Buffer.concat(chunks).toString());
       return payload !== undefined;
@@ -53,7 +54,8 @@ async function answer(host: HostName, context: Context): Promise<void> {
     if (!payload) return text.trim() ? reportUnreadable(host, context) : undefined;
   }
   const output = await handleHook(host, payload, { process: process.ppid, detach }, context);
-  if (output) process.stdout.write(`${output}\n`);
+  // The host may have stopped listening.
+  if (output) process.stdout.on("error", () => {}).write(`${output}\n`);
 }
 
 function parse(text: string): JsonObject | undefined {

@@ -1,8 +1,10 @@
+import { type FrameKind, frame } from "../frame.ts";
+
 const CUT = "\n[cut to fit]\n\n";
 const bytesOf = (text: string) => Buffer.byteLength(text);
 
 /** The start of `text`, within `maxBytes` and on a whole character. Redact first: a cut can hide a credential's shape. */
-export function firstBytes(text: string, maxBytes: number): string {
+function firstBytes(text: string, maxBytes: number): string {
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, maxBytes)));
   return text.slice(0, read);
 }
@@ -23,4 +25,19 @@ export function fitSections(markdown: string, maxBytes: number): string {
   // So many sections that each would be a stub are better read as one.
   if (share < 8 * CUT.length) return cut(markdown, maxBytes);
   return sections.map((section) => (bytesOf(section) > share ? cut(section, share) : section)).join("");
+}
+
+/** Frames what `write` gives, within `budget` bytes. Escaping lengthens a text, so it may be asked for a shorter one. */
+export async function frameWithin(
+  kind: FrameKind,
+  budget: number,
+  write: (maxBytes: number) => string | Promise<string>,
+): Promise<string> {
+  const space = budget - bytesOf(frame(kind, ""));
+  for (let room = space; ; ) {
+    const framed = frame(kind, await write(room));
+    const excess = bytesOf(framed) - budget;
+    if (excess <= 0 || room <= 0) return framed;
+    room = Math.floor((room * space) / (space + excess)) - 1;
+  }
 }

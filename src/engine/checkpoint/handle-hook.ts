@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { Context } from "../context.ts";
 import { type HookEvent, hookContract } from "../hosts/hook-contract.ts";
+import type { HostName } from "../hosts/names.ts";
 import { projectRoot } from "../project.ts";
-import type { HostName } from "../transcript/items.ts";
 import type { JsonObject } from "../transcript/lines.ts";
 import { recorded } from "./hook-status.ts";
 import type { Caller } from "./jobs.ts";

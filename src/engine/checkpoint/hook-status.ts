@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Context } from "../context.ts";
 import type { Moment } from "../hosts/hook-contract.ts";
-import type { HostName } from "../transcript/items.ts";
+import type { HostName } from "../hosts/names.ts";
 import type { Job } from "./jobs.ts";
 import { namesIn, readState, writeState } from "./state-files.ts";
 

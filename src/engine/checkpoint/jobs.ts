@@ -1,5 +1,5 @@
 import type { HookEvent } from "../hosts/hook-contract.ts";
-import type { HostName } from "../transcript/items.ts";
+import type { HostName } from "../hosts/names.ts";
 
 /** Work that takes longer than a host will wait. It names paths and ids, and holds nothing of a session. */
 export type Job =

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../context.ts";
-import type { HostName } from "../transcript/items.ts";
+import type { HostName } from "../hosts/names.ts";
 import type { Trigger } from "./shelf.ts";
 import { createFile, keyOf, namesIn, readState, writeState } from "./state-files.ts";
 

@@ -33,21 +33,18 @@ export function writeNotes(notes: Notes, { limits }: Context): string {
     "Open questions": bullets(notes.openQuestions),
   }).flatMap(([heading, text]) => (text ? [`## ${heading}\n\n${text}`] : []));
   const text = [notes.note?.trim(), ...sections].filter(Boolean).join("\n\n").replace(/\r\n?/g, "\n");
-  if (Buffer.byteLength(text) > limits.noteBytes) throw notesTooLong(limits.noteBytes);
-  return text;
-}
-
-export const notesTooLong = (maxBytes: number): Failure =>
-  new Failure("past-limit", `The notes are longer than ${size(maxBytes)}.`, {
+  if (Buffer.byteLength(text) <= limits.noteBytes) return text;
+  throw new Failure("past-limit", `The notes are longer than ${size(limits.noteBytes)}.`, {
     remedy: "Shorten them, or keep the details in a file of the project and name that file in the notes.",
   });
+}
 
 /** The goal, if the notes state one under a heading or a label. */
 export const goalIn = (notes: string): string | undefined =>
   /^(?:#{1,6} +goal:? *\n+|\**goal\**:\** *)(?!#)(.+(?:\n[^\n#].*){0,8})/im.exec(notes)?.[1];
 
 /** A time as headings give it: "2027-01-02 19:36 UTC". */
-export const utcMinute = (time: string): string => `${time.slice(0, 16).replace("T", " ")} UTC`;
+const utcMinute = (time: string): string => `${time.slice(0, 16).replace("T", " ")} UTC`;
 
 /** Notes open a checkpoint's body, closed off so that a later checkpoint can carry them on. */
 export const notesSection = (notes: string, written: string): string =>

@@ -1,8 +1,7 @@
 // A checkpoint as a model or a person gets it. What is added here is counts, times and commit ids: nothing to redact.
 import type { Context } from "../context.ts";
-import { frame } from "../frame.ts";
 import { age } from "../wording.ts";
-import { fitSections } from "./fit.ts";
+import { fitSections, frameWithin } from "./fit.ts";
 import { describeMovement } from "./repository.ts";
 import type { Checkpoint, Trigger } from "./shelf.ts";
 
@@ -42,11 +41,7 @@ export async function present(
 ): Promise<string> {
   const text = await introduce(checkpoint, project, context);
   const pointer = `\n\`overtoyou checkpoint resume ${checkpoint.name}\` prints it whole.`;
-  let framed = frame("checkpoint", text);
-  // Framing escapes some text and so lengthens it. Each round takes off what is still too much.
-  for (let room = budget; room > 0 && Buffer.byteLength(framed) > budget; ) {
-    framed = frame("checkpoint", fitSections(text, room) + pointer);
-    room -= Buffer.byteLength(framed) - budget;
-  }
-  return framed;
+  return frameWithin("checkpoint", budget, (room) =>
+    Buffer.byteLength(text) <= room ? text : fitSections(text, room - pointer.length) + pointer,
+  );
 }

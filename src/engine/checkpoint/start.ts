@@ -2,8 +2,8 @@
 import { randomUUID } from "node:crypto";
 import type { Context } from "../context.ts";
 import type { HookEvent } from "../hosts/hook-contract.ts";
+import type { HostName } from "../hosts/names.ts";
 import { projectRoot } from "../project.ts";
-import type { HostName } from "../transcript/items.ts";
 import { handleEvent } from "./handle-hook.ts";
 import type { Caller } from "./jobs.ts";
 import { Journal, type JournalEntry, sessionKey } from "./journal.ts";

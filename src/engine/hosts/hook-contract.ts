@@ -1,6 +1,6 @@
 import type { Environment } from "../context.ts";
-import type { HostName } from "../transcript/items.ts";
 import type { JsonObject } from "../transcript/lines.ts";
+import type { HostName } from "./names.ts";
 
 /** The points in a session at which a hook runs, whatever a host calls them. */
 export type Moment = "start" | "prompt" | "turn" | "compaction" | "end";

@@ -1,6 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
-import { sessionKey } from "../checkpoint/journal.ts";
+import { type SessionName, sessionKey } from "../checkpoint/journal.ts";
 import { goalIn, notesSection } from "../checkpoint/notes.ts";
 import { type Checkpoint, LENGTH, nameCheckpoint, parseCheckpoint, Shelf } from "../checkpoint/shelf.ts";
 import { FORMAT } from "../checkpoint/state-files.ts";
@@ -14,6 +14,13 @@ import { decodeText } from "../text.ts";
 import { inert, oneLine, size } from "../wording.ts";
 import { type CheckpointListing, listCheckpoints } from "./list-checkpoints.ts";
 
+export interface ResumeCheckpointOptions {
+  /** A checkpoint's name or a part of it, words from its topic, or a file. */
+  name?: string | undefined;
+  /** The session that asks, if the host's variables do not say. */
+  into?: SessionName | undefined;
+}
+
 export interface ResumedCheckpoint {
   project: string;
   checkpoint: Checkpoint;
@@ -24,36 +31,35 @@ export interface ResumedCheckpoint {
 const FILE_BYTES = 1 << 20;
 
 /** Takes up a checkpoint: the named one, any Markdown file, or else the project's latest that is waiting. */
-export async function resumeCheckpoint(
-  options: { name?: string | undefined },
-  context: Context,
-): Promise<ResumedCheckpoint> {
+export async function resumeCheckpoint(options: ResumeCheckpointOptions, context: Context): Promise<ResumedCheckpoint> {
   const wanted = options.name?.trim().replace(/^(["'`])(.*)\1$/, "$2") || undefined;
   const project = await projectRoot(context.cwd);
   const shelf = Shelf.of(project, context);
+  const fromShelf = (listing: CheckpointListing) =>
+    wanted ? matching(listing, wanted) : latest(listing, options.into, context);
   const chosen =
     shelf.read(wanted) ||
     (wanted && (await fromFile(typedPath(wanted, context), shelf, project, context))) ||
-    shelf.read((await fromShelf(wanted, await listCheckpoints(context), context)).name);
+    shelf.read((await fromShelf(await listCheckpoints(context))).name);
   if (!chosen) throw new Failure("checkpoint-not-found", "That checkpoint has just been pruned.");
   return { project, checkpoint: shelf.markRestored(chosen, context.now()), path: shelf.fileOf(chosen.name) };
 }
 
-async function fromShelf(wanted: string | undefined, { project, checkpoints }: CheckpointListing, context: Context) {
-  if (!wanted) {
-    // The asking session's own journal is always the newest, and is the one thing that it does not need.
-    const own = (await readers()).map(({ host, reader }) =>
-      sessionKey({ host, id: reader.running(context.env)?.id ?? "" }),
-    );
-    const others = checkpoints.filter(({ session = "", trigger }) => trigger !== "journal" || !own.includes(session));
-    // The hook may already have taken one up for this very session. With none waiting, the latest is shown again.
-    const chosen =
-      others.find(({ state, restoredBy = "" }) => state === "waiting" || own.includes(restoredBy)) ?? others[0];
-    if (chosen) return chosen;
-    throw new Failure("checkpoint-not-found", `The project at ${project} has no checkpoint.`, {
-      remedy: "Run this in the project's folder, or name a file. `overtoyou checkpoint save` makes one.",
-    });
-  }
+async function latest({ project, checkpoints }: CheckpointListing, into: SessionName | undefined, context: Context) {
+  const running = (await readers()).map(({ host, reader }) => ({ host, id: reader.running(context.env)?.id ?? "" }));
+  const own = (into ? [into] : running).map(sessionKey);
+  // The asking session's own journal is always the newest, and is the one thing that it does not need.
+  const others = checkpoints.filter(({ session = "", trigger }) => trigger !== "journal" || !own.includes(session));
+  // The hook may already have taken one up for this very session. With none waiting, the latest is shown again.
+  const chosen =
+    others.find(({ state, restoredBy = "" }) => state === "waiting" || own.includes(restoredBy)) ?? others[0];
+  if (chosen) return chosen;
+  throw new Failure("checkpoint-not-found", `The project at ${project} has no checkpoint.`, {
+    remedy: "Run this in the project's folder, or name a file. `overtoyou checkpoint save` makes one.",
+  });
+}
+
+function matching({ checkpoints }: CheckpointListing, wanted: string) {
   const part = wanted.toLowerCase().replace(/\.md$/, "");
   const byName = checkpoints.filter(({ name }) => name.startsWith(part) || name.endsWith(part));
   const byTopic = checkpoints.filter(({ topic }) => topic.toLowerCase().includes(part));

@@ -1,0 +1,95 @@
+// What can be known of who is calling: the host, the project and the session.
+import { statSync } from "node:fs";
+import { dirname, isAbsolute } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Server } from "@modelcontextprotocol/server";
+import type { Context } from "../../engine/context.ts";
+import { Failure } from "../../engine/errors.ts";
+import { firstText } from "../../engine/hosts/hook-contract.ts";
+import type { HostName } from "../../engine/hosts/names.ts";
+import { projectRoot } from "../../engine/project.ts";
+import { typedPath } from "../../engine/settings.ts";
+
+const CLIENT_NAMES: Record<string, HostName> = {
+  "claude-code": "claude",
+  codex: "codex",
+  gemini: "gemini",
+  opencode: "opencode",
+  copilot: "copilot",
+  cursor: "cursor",
+};
+const ROOTS_PATIENCE_MS = 3000;
+const TAIL_BYTES = 1 << 20;
+
+export function hostOf(server: Server): HostName | undefined {
+  const name = server.getClientVersion()?.name.toLowerCase() ?? "";
+  return Object.entries(CLIENT_NAMES).find(([start]) => name.startsWith(start))?.[1];
+}
+
+/** The working directory, unless it is where a desktop app starts its servers. */
+export function startingFolder(server: Server, { cwd, home }: Context): string | undefined {
+  return dirname(cwd) === cwd || (cwd === home && !hostOf(server)) ? undefined : cwd;
+}
+
+/** The tool's own argument, else the client's root, else the working directory. Never a guess. */
+export async function folderOf(
+  named: string | undefined,
+  server: Server,
+  context: Context,
+): Promise<string | undefined> {
+  if (named?.trim()) return checkedFolder(named.trim(), startingFolder(server, context), context);
+  const roots = await rootsOf(server);
+  if (roots.length === 0) return startingFolder(server, context);
+  const projects = new Set(await Promise.all(roots.map(projectRoot)));
+  if (projects.has(await projectRoot(context.cwd))) return context.cwd;
+  return projects.size === 1 ? roots[0] : undefined;
+}
+
+function checkedFolder(named: string, base: string | undefined, context: Context): string {
+  const folder = typedPath(named, context);
+  const isAnchored = base !== undefined || isAbsolute(named) || named.startsWith("~");
+  if (isAnchored && statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+  throw new Failure("file-not-found", `There is no folder at ${named}.`, {
+    remedy: "Pass `project` as the absolute path of the project's folder on the user's machine.",
+  });
+}
+
+async function rootsOf(server: Server): Promise<string[]> {
+  if (!server.getClientCapabilities()?.roots) return [];
+  const answer = await server.listRoots(undefined, { timeout: ROOTS_PATIENCE_MS }).catch(() => undefined);
+  return (answer?.roots ?? []).filter(({ uri }) => uri.startsWith("file:")).map(({ uri }) => fileURLToPath(uri));
+}
+
+/**
+ * The id of the session that is making this call, if that can be proved. The server's variables name the session that
+ * it was started for, which is the wrong one after `/clear` or `--continue`.
+ */
+export async function callingSession(
+  host: HostName | undefined,
+  meta: Record<string, unknown>,
+  context: Context,
+): Promise<string | undefined> {
+  if (!host || firstText(meta.threadId)) return firstText(meta.threadId);
+  const { findSessions, inThisProject } = await import("../../engine/hosts/sessions.ts");
+  const { readPart } = await import("../../engine/hosts/files.ts");
+  const reader = await (await import("../../engine/hosts/index.ts")).readerOf(host);
+  const startedFor = reader.running(context.env)?.id;
+  const call = firstText(meta["claudecode/toolUseId"]);
+  if (!startedFor && !call) {
+    const [only, ...others] = (await reader.calling?.(context)) ?? [];
+    return others.length === 0 ? only?.id : undefined;
+  }
+  const since = context.now().getTime() - context.limits.recentSessionMs;
+  const recent = (await findSessions({ host }, context)).filter(({ modified }) => modified.getTime() >= since);
+  const holdsCall = ({ file, bytes = 0 }: (typeof recent)[number]) =>
+    call && file && readPart(file, Math.max(0, bytes - TAIL_BYTES), Math.min(bytes, TAIL_BYTES)).includes(`"${call}"`);
+  const [latest] = await inThisProject(recent, context);
+  return recent.find(holdsCall)?.id ?? (latest?.id === startedFor ? startedFor : undefined);
+}
+
+/** Without the variables that name a host's session, so that the engine does not take them at their word. */
+export const withoutSessionVariables = (env: Context["env"]): Context["env"] =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !SESSION_VARIABLE.test(name)));
+
+const SESSION_VARIABLE =
+  /^(?:CLAUDECODE|(?:GEMINI|COPILOT)_CLI|OPENCODE|CURSOR_AGENT|(?:CLAUDE|CODEX|GEMINI|COPILOT|OPENCODE|CURSOR)_\w*(?:SESSION|THREAD|CONVERSATION)_ID)$/;
