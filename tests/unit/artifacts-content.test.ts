@@ -1,0 +1,124 @@
+import { createHash, generateKeyPairSync } from "node:crypto";
+import { deflateSync, gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { CREDENTIAL_FILES, credentialFileObjection } from "../../src/engine/artifacts/credential-files.ts";
+import { inspectBytes } from "../../src/engine/artifacts/inspect.ts";
+import { createContext } from "../../src/engine/context.ts";
+import { Redactor } from "../../src/engine/redact/redactor.ts";
+import { fakeToken, seededText } from "../support/credentials.ts";
+import { docx, image, notebook, pdf, tar, utf16, zip } from "../support/documents.ts";
+
+const TOKEN = fakeToken("artifact");
+const fragments = (value) => value.match(/.{1,7}/g);
+const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part, "latin1")));
+const noise = (length) => createHash("shake256", { outputLength: length }).update("noise").digest();
+const inspect = async (content, limits) =>
+  inspectBytes(Buffer.from(await content), new Redactor(), createContext({ env: {}, limits }));
+const rules = async (content, limits) => (await inspect(content, limits)).objections.map(({ rule }) => rule);
+
+function patched(buffer, signature, offset, change) {
+  const copy = Buffer.from(buffer);
+  change(copy, copy.lastIndexOf(signature, undefined, "latin1") + offset);
+  return copy;
+}
+
+describe("a credential is found, and its harmless twin passes, in", () => {
+  test.each([
+    ["text", (value) => `one\r\ntwo\r\n${value}\r\n`, { line: 3 }],
+    ["UTF-16", (value) => utf16(`één\r\n${value}`), { line: 2 }],
+    ["big-endian UTF-16", (value) => utf16(`\n${value}`).swap16(), { line: 2 }],
+    ["UTF-16 with no mark", (value) => utf16(value).subarray(2), {}],
+    ["UTF-32", (value) => bytes("\xff\xfe\0\0", value.replace(/./g, "$&\0\0\0")), {}],
+    ["UTF-8 appended to UTF-16", (value) => bytes(utf16("log\r\n"), value), {}],
+    ["UTF-16 appended to UTF-8", (value) => bytes("log\n".repeat(9000), utf16(value), "\nlog".repeat(9000)), {}],
+    ["Latin-1", (value) => bytes(`caf\xe9\n\xe9 ${value} \xe9`), { line: 2 }],
+    ["the seam of two pieces", (value) => `${"a b\n".repeat(2 ** 18 - 3)}${value}\n`, { line: 2 ** 18 - 2 }],
+    ["an image", (value) => image(noise(2 ** 20 - 50), `\0${value}\0`, noise(99)), {}],
+    ["gzip", (value) => gzipSync(`\n${value}`), { line: 2 }],
+    ["a second gzip member", (value) => bytes(gzipSync("a\n"), gzipSync(value)), { line: 2 }],
+    ["a zlib stream", (value) => deflateSync(value), { line: 1 }],
+    ["zip", (value) => zip({ "a.txt": "a", "logs/b.log": value }), { within: "logs/b.log", line: 1 }],
+    ["a zip's names", (value) => zip({ [`${value}/`]: "" }), {}],
+    ["a zip after an image", (value) => image(zip({ a: `${value} `.repeat(9) })), { within: "a" }],
+    ["bytes after a zip", (value) => bytes(zip({ a: "a" }), `\n${value}`), {}],
+    [
+      "a zip in a tar.gz",
+      async (value) => gzipSync(await tar({ "in.zip": zip({ "c.txt": utf16(value) }) })),
+      { within: "in.zip > c.txt" },
+    ],
+    ["Word's runs", (value) => docx(["Title"], ["Use ", ...fragments(value)]), { within: "word/document.xml" }],
+    ["PDF text", (value) => pdf(fragments(value)), { within: "page 1" }],
+    ["a notebook", (value) => notebook(...fragments(value)), { within: "cell 1" }],
+  ])("%s", async (_, make, place) => {
+    const { objections } = await inspect(make(TOKEN));
+    expect(objections).toMatchObject([{ ...place, reason: "holds a credential" }]);
+    expect(JSON.stringify(objections)).not.toContain(TOKEN);
+    expect(await rules(make("nothing-to-see-here"))).toEqual([]);
+  });
+});
+
+describe("what cannot be checked is refused:", () => {
+  const archive = zip({ "a.txt": `${"filler ".repeat(200)}${TOKEN}` });
+  const directory = "PK\x01\x02";
+  const key = (type, options, encoding) =>
+    generateKeyPairSync(type, options).privateKey.export({ format: "der", ...encoding });
+  const locked = `/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(${"o".repeat(32)})/U(${"u".repeat(32)})>>/ID[(a)(a)]`;
+
+  test.each([
+    ["a cut zip", archive.subarray(0, -30), "unreadable"],
+    [
+      "a zip that understates a size",
+      patched(archive, directory, 24, (copy, at) => copy.writeUInt32LE(10, at)),
+      "unreadable",
+    ],
+    [
+      "a zip with an unlisted file",
+      bytes(archive.subarray(0, archive.indexOf(directory)), zip({ b: "b" })),
+      "unreadable",
+    ],
+    [
+      "a zip in an unknown compression",
+      patched(archive, directory, 10, (copy, at) => copy.writeUInt16LE(14, at)),
+      "unreadable",
+    ],
+    ["an encrypted zip", patched(archive, directory, 8, (copy, at) => copy.writeUInt16LE(1, at)), "encrypted"],
+    ["a cut gzip", gzipSync(noise(999)).subarray(0, -9), "unreadable"],
+    ["a cut tar", tar({ a: noise(2000) }).then((whole) => whole.subarray(0, 1500)), "unreadable"],
+    ["a broken PDF", "%PDF-1.7\nnothing", "unreadable"],
+    ["a PDF with a password", pdf(["text"], locked), "encrypted"],
+    ["an Office file with a password", bytes("\xd0\xcf\x11\xe0", utf16("EncryptedPackage")), "encrypted"],
+    ["7z", bytes("7z\xbc\xaf\x27\x1c", noise(99)), "unreadable"],
+    ["a Java key store", bytes("\xfe\xed\xfe\xed", noise(99)), "key-store"],
+    ["a PKCS #8 key", key("ed25519", {}, { type: "pkcs8" }), "key-store"],
+    [
+      "an encrypted key",
+      key("ed25519", {}, { type: "pkcs8", cipher: "aes-128-cbc", passphrase: seededText(1, 9) }),
+      "key-store",
+    ],
+    ["an EC key", key("ec", { namedCurve: "P-256" }, { type: "sec1" }), "key-store"],
+    ["a credential file in an archive", zip({ "app/.env": "PORT=1" }), "credential-file"],
+  ])("%s", async (_, content, rule) => {
+    expect(await rules(content)).toEqual([rule]);
+  });
+
+  test("past each limit, and not at it", async () => {
+    const threeDeep = gzipSync(await tar({ a: zip({ b: gzipSync("x") }) }));
+    expect([await rules(threeDeep), await rules(zip({ threeDeep }))]).toEqual([[], ["archive-past-limit"]]);
+    for (const inflating of [gzipSync("x".repeat(1000)), zip({ a: "x".repeat(500), b: "x".repeat(500) })]) {
+      expect(await rules(inflating, { archiveInflatedBytes: 1000, archiveMembers: 2 })).toEqual([]);
+      expect(await rules(inflating, { archiveInflatedBytes: 999 })).toEqual(["archive-past-limit"]);
+    }
+    expect(await rules(tar({ a: "a", b: "b" }), { archiveMembers: 1 })).toEqual(["archive-past-limit"]);
+  });
+});
+
+test("pictures are listed as not readable, wherever they are", async () => {
+  expect(await inspect(image(noise(9999)))).toEqual({ objections: [], unscanned: [""] });
+  expect((await inspect(zip({ "a.txt": "a", "media/1.png": image() }))).unscanned).toEqual(["media/1.png"]);
+  expect((await inspect(pdf([]))).unscanned).toEqual(["page 1"]);
+});
+
+test.each(CREDENTIAL_FILES)("the names of $kind", ({ kind, catches, spares }) => {
+  for (const name of catches) expect(credentialFileObjection(name)?.reason, name).toContain(kind);
+  for (const name of spares) expect(credentialFileObjection(name), name).toBeUndefined();
+});
