@@ -40,7 +40,7 @@ export interface SettingsOptions {
   store?: string | undefined;
   name?: string | undefined;
   /** Finds the store of the Kit that we run from, if there is one. Asked only when nothing above it is set. */
-  kitStore?: (() => Promise<string | undefined>) | undefined;
+  kitStore?: ((context: Context) => Promise<string | undefined>) | undefined;
 }
 
 export const configFile = (context: Context): string => join(context.configFolder, "config.json");
@@ -53,7 +53,7 @@ export async function loadSettings(options: SettingsOptions, context: Context): 
     value?.trim() ? { value: value.trim(), source } : undefined;
   const store = from("flag", options.store) ??
     from("environment", context.env.OVERTOYOU_STORE) ??
-    from("kit", await options.kitStore?.()) ??
+    from("kit", await options.kitStore?.(context)) ??
     from("config", config.store) ?? { value: join(context.home, "overtoyou"), source: "default" };
   const name = from("flag", options.name) ??
     from("environment", context.env.OVERTOYOU_NAME) ??

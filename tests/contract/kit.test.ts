@@ -38,7 +38,7 @@ test("a folder Kit passes its contract test away from node_modules, and verify l
   expect(verified.claims.filter(({ standing }) => standing === "failed")).toEqual([]);
   expect(standings(verified)).toMatchObject({
     "One person hands off, and another picks it up without the credential in it": "stand-in",
-    "A hand-off goes through the real store, opens in an empty home, and is cleaned up": "proven",
+    "A hand-off goes through the real store, opens for someone else, and is cleaned up": "proven",
     "The folder syncs to each Teammate": "not-proven",
   });
   expect(snapshot(store)).toEqual(before);

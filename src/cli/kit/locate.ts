@@ -14,7 +14,8 @@ export async function kitStore(
   context: Context,
   { dryRun = false, engineFolder = RUNNING_FROM } = {},
 ): Promise<string | undefined> {
-  const kit = basename(engineFolder) === ENGINE_FOLDER ? await readKit(dirname(engineFolder)) : undefined;
+  if (basename(engineFolder) !== ENGINE_FOLDER) return undefined;
+  const kit = await readKit(dirname(engineFolder));
   if (kit?.store.kind !== "folder") return kit?.store.url;
   const { useStore } = await import("./find-store.ts");
   return useStore(kit.store, { dryRun, engineFolder }, context);

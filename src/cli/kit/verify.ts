@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import type { Context } from "../../engine/context.ts";
+import { type Context, createContext } from "../../engine/context.ts";
 import { Failure } from "../../engine/errors.ts";
 import { explain } from "../../engine/explain.ts";
 import { proveRoundTrip } from "../../engine/operations/round-trip.ts";
+import { withScratch } from "../../engine/scratch.ts";
 import { describeService } from "../../engine/store/service-client/metadata.ts";
 import { runContractTest } from "./contract.ts";
 import { type FolderStore, type Kit, readKit, type ServiceStore } from "./description.ts";
@@ -18,7 +19,9 @@ export interface Claim {
   detail?: string | undefined;
 }
 
-const ROUND_TRIP = "A hand-off goes through the real store, opens in an empty home, and is cleaned up";
+const FOLDER_TRIP = "A hand-off goes through the real store, opens for someone else, and is cleaned up";
+/** Only a second token makes someone else, and the contract test has that claim. */
+const SERVICE_TRIP = "A hand-off goes through the real store, opens for its sender, and is cleaned up";
 
 export async function verifyKit(
   { repository, name: typed }: { repository: string; name?: string | undefined },
@@ -93,9 +96,14 @@ async function folderClaims(store: FolderStore, context: Context): Promise<Claim
     folder = await findStore(store, coworkMounts(context.cwd, context), context);
     return folder;
   });
+  const roundTrip = () =>
+    withScratch(context, async (home) => {
+      await proveRoundTrip({ store: folder }, context, createContext({ env: {}, home, cwd: home }));
+      return undefined;
+    });
   return [
     found,
-    folder ? await roundTrip(folder, context) : notProven(ROUND_TRIP, "The store was not found."),
+    folder ? await check(FOLDER_TRIP, context, roundTrip) : notProven(FOLDER_TRIP, "The store was not found."),
     notProven("The folder syncs to each Teammate", "Have one of them pick up a hand-off of yours."),
   ];
 }
@@ -111,15 +119,12 @@ async function serviceClaims({ url, registeredName, route }: ServiceStore, conte
   const reach = route === "org" ? "The organisation has the connector" : "Hosts can sign in to the declared service";
   return [
     answers,
-    answers.standing === "proven" ? await roundTrip(url, context) : notProven(ROUND_TRIP, "The service comes first."),
+    answers.standing === "proven"
+      ? await check(SERVICE_TRIP, context, async () => void (await proveRoundTrip({ store: url }, context)))
+      : notProven(SERVICE_TRIP, "The service comes first."),
     notProven(reach, "Have a Teammate ask what has been handed to them."),
   ];
 }
-
-const roundTrip = (store: string, context: Context): Promise<Claim> =>
-  check(ROUND_TRIP, context, async () => {
-    await proveRoundTrip({ store }, context);
-  });
 
 const notProven = (claim: string, detail: string): Claim => ({ claim, standing: "not-proven", detail });
 

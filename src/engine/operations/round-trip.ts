@@ -11,8 +11,8 @@ import { openStore } from "../store/open.ts";
 import { handOff } from "./hand-off.ts";
 import { receive } from "./receive.ts";
 
-/** Hands a made-up session through the real store, picks it up, checks what arrived, and removes it again. */
-export async function proveRoundTrip(options: SettingsOptions, context: Context): Promise<void> {
+/** Hands a made-up session through the real store, picks it up as `reader`, checks what arrived, and removes it. */
+export async function proveRoundTrip(options: SettingsOptions, context: Context, reader = context): Promise<void> {
   const store = await openStore(await loadSettings(options, context), context);
   const planted = randomBytes(18).toString("hex");
   const witness = randomUUID();
@@ -24,7 +24,7 @@ export async function proveRoundTrip(options: SettingsOptions, context: Context)
     );
     const sent = await handOff({ ...options, session }, context);
     try {
-      const { id, path } = await receive({ ...options, target: sent.handle, out: join(scratch, "received") }, context);
+      const { id, path } = await receive({ ...options, target: sent.handle, out: join(scratch, "received") }, reader);
       const transcript = await readFile(join(path, MEMBER.transcript), "utf8");
       if (id !== sent.id || !transcript.includes(witness))
         throw new Failure("bug", "What was picked up is not what was handed off.");
