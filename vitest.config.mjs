@@ -14,6 +14,7 @@ export default defineConfig({
       project("sync", ["tests/sync/**/*.test.ts"], slow),
       project("hosts", ["tests/hosts/**/*.test.ts"], slow),
       project("service", ["tests/service/**/*.test.ts"], { ...slow, fileParallelism: false }),
+      project("package", ["tests/package/**/*.test.ts"], slow),
       project("pages", ["tests/pages/**/*.test.ts"]),
       project("bench", ["bench/**/*.bench.ts"], { ...slow, fileParallelism: false, disableConsoleIntercept: true }),
     ],
