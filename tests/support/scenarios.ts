@@ -174,4 +174,31 @@ export const SCENARIOS = [
       story.say("Đã sửa xong, mọi kiểm thử đều chạy được.");
     },
   },
+  {
+    name: "a terse agent whose few remarks sound like narration",
+    facts: {
+      "Tried and undone": ["A sleep only hides it", "doubles the memory"],
+      "Findings and decisions": ["float32 accumulates", "Use Kahan sums"],
+      "Last check": ["node bench.js --steps 1e6", "drift=0.31"],
+    },
+    traps: ["drift=9.9", "Let me look"],
+    play(story, routine) {
+      story.user("Energy drifts in long runs.").shell("node bench.js --steps 1e3", "drift=9.9", 1);
+      routine();
+      story
+        .edit("sim.c", "step()", "sleep(1); step()")
+        .say("A sleep only hides it.")
+        .edit("sim.c", "sleep(1); step()", "step()");
+      routine();
+      story.say("I'll check one idea: float32 accumulates rounding error.");
+      routine();
+      story.shell("cat > sim.c <<'END'\ndouble x;\nEND").say("That doubles the memory:").shell("git restore sim.c");
+      routine();
+      story
+        .say("Use Kahan sums.")
+        .edit("sim.c", "s += x", "kahan(s, x)")
+        .shell("node bench.js --steps 1e6", "drift=0.31");
+      story.say("That is within the tolerance now.");
+    },
+  },
 ];

@@ -96,6 +96,25 @@ describe("the user's words", () => {
   });
 });
 
+test("of a chatty agent's remarks, what only announces a step goes and what explains stays", () => {
+  const story = begun();
+  const announcements = [
+    "Now update the parser:",
+    "Let me fix the import.",
+    "Jetzt die Tests anpassen:",
+    "Good, all tests pass.",
+  ];
+  for (const text of [...announcements, "Now add a case for it.", "Next, the docs:", "And the changelog too:"])
+    story.say(text).read("a");
+  story
+    .say("Rows with a tab are split in two. Let me look at the splitter.")
+    .read("b")
+    .say("The splitter now honours quotes.");
+  expect(section(story.digest(), "Findings and decisions").trim()).toBe(
+    "Findings and decisions\n\n- **Turn 1:** Rows with a tab are split in two.",
+  );
+});
+
 describe("the next step", () => {
   const PLAN = "# Plan\n1. Quote fields in `split.ts`\n2. Count rows in `report.ts`\n3. Release";
 

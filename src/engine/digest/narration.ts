@@ -17,16 +17,18 @@ const PLEASANT = wordSet(
     "clear comprehensive picture understanding understand context of codebase",
 );
 const SUBJECT = /^(?:(let me|let s)|(?:i|we) (?:ll|will|(?:also )?need to|want to|should|m going to)) /;
+const SECOND_CLAUSE = /.{16}[,:;—] ?.{12}/;
 const LENGTH = { sentence: 200, introduction: 120 };
 
-function isNarration(sentence: string, last: boolean): boolean {
+/** What merely sounds like narration is taken for it only if the agent is `chatty`. */
+function isNarration(sentence: string, last: boolean, chatty: boolean): boolean {
   if (sentence.length > LENGTH.sentence) return false;
   const words = sentence.toLowerCase().split(PUNCTUATION).filter(Boolean);
   const start = words.findIndex((word) => !PLEASANT.has(word) && !(Number(word) >= 0));
   if (start < 0) return true;
   // In any language, a colon with nothing after it introduces the tool call.
   const introduces = last && sentence.length < LENGTH.introduction && /(?:[:：…]|\.\.\.)$/.test(sentence);
-  if (introduces && !REASON.test(sentence)) return true;
+  if (chatty && introduces && !REASON.test(sentence)) return true;
 
   const opening = words.findIndex((word, at) => !LEAD_IN.has(word) && (at >= start || word === "i"));
   const rest = `${words.slice(opening).join(" ")} `;
@@ -36,20 +38,22 @@ function isNarration(sentence: string, last: boolean): boolean {
       .slice(subject.length)
       .split(" ", 4)
       .find((word) => !LEAD_IN.has(word)) ?? "";
-  if (subject && LOOKING.has(verb)) return true;
+  if (subject && LOOKING.has(verb)) return chatty || !SECOND_CLAUSE.test(sentence);
   // "I'll add an index" can be a decision. "Now add the import" is not.
-  return (letMe !== undefined || words[0] === "now") && CHANGING.has(verb) && !REASON.test(sentence);
+  return chatty && (letMe !== undefined || words[0] === "now") && CHANGING.has(verb) && !REASON.test(sentence);
 }
 
 /** A remark between tool calls without its narration, which may leave nothing. */
-export function withoutNarration(text: string): string {
+export function withoutNarration(text: string, chatty: boolean): string {
   const lines = text.trim().split("\n");
   const kept = lines.map((line, index) => {
     const last = index === lines.length - 1;
     // A line that leads into a list stays with it.
     if (!last && (index > 0 || line.endsWith(":") || /^\s*(?:\d\.|-) /.test(lines[1] ?? ""))) return line;
     const sentences = sentencesOf(line);
-    const said = sentences.filter((sentence, at) => !isNarration(sentence, last && at === sentences.length - 1));
+    const said = sentences.filter(
+      (sentence, at) => !isNarration(sentence, last && at === sentences.length - 1, chatty),
+    );
     return said.length === sentences.length ? line : said.join(" ");
   });
   const result = kept.join("\n").trim();
@@ -60,6 +64,6 @@ export function withoutNarration(text: string): string {
 export function withoutPreamble(reply: string): string {
   const [first = "", ...rest] = reply.trim().split("\n");
   const sentences = sentencesOf(first);
-  const start = sentences.findIndex((each) => !isNarration(each, false) && !/^Here['’]s .{0,60}:$/.test(each));
+  const start = sentences.findIndex((each) => !isNarration(each, false, true) && !/^Here['’]s .{0,60}:$/.test(each));
   return [start < 0 ? "" : sentences.slice(start).join(" "), ...rest].join("\n").trim();
 }

@@ -21,7 +21,9 @@ function nameOf(event: Event): string {
 
 /** What a call acts on. */
 export function subjectOf({ command, path, changes, input = {} }: EventOf<"call">): string {
-  const argument = Object.values(input).find((value) => typeof value === "string");
+  const argument = [input.pattern, input.query, input.description, ...Object.values(input)].find(
+    (value) => typeof value === "string",
+  );
   return command ?? changes?.map((change) => change.path).join(", ") ?? path ?? argument ?? "";
 }
 

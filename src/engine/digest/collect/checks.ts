@@ -10,6 +10,8 @@ export interface Check {
   command: string;
   outcome: Outcome;
   exitCode?: number | undefined;
+  /** False for a command that only acts as a check, whose exit code may not say whether all is well. */
+  named: boolean;
   /** The lines that show the failure, or the tally. */
   lines: string[];
   /** Absent if nothing changed afterwards. Empty if something did, by a command that named no file. */
@@ -17,7 +19,7 @@ export interface Check {
 }
 
 type Running = Extract<Effect, { key: string }>;
-type Run = Omit<Check, "lines" | "changedAfter"> & Running & { output: string; changes: number };
+type Run = Omit<Check, "lines" | "changedAfter" | "named"> & Running & { output: string; changes: number };
 
 const KEPT = { runs: 12, commands: 200, changes: 200, shown: 4, output: 1 << 18, command: 2000 };
 
@@ -51,7 +53,7 @@ export class Checks {
       command: bounded(command, KEPT.command),
       outcome,
       exitCode,
-      output: output.length > KEPT.output ? tellingLines(output, outcome).join("\n") : output,
+      output: output.length > KEPT.output ? tellingLines(output, outcome, false).join("\n") : output,
       changes: this.#changes,
     });
     thin(this.#runs, KEPT.runs, ({ does }) => (does === "run" ? 0 : 1));
@@ -59,12 +61,14 @@ export class Checks {
   }
 
   #actsAsCheck(key: string, { status, output }: EventOf<"result">): boolean {
-    const earlier = this.#seen.get(key);
+    // A script is the same script with other arguments.
+    const script = /^(?:\S+ )?[\w./-]+\.\w{1,3}(?= |$)|^\.?\w*\/\S+/.exec(key)?.[0];
+    const earlier = this.#seen.get(script ?? key);
     const isCheck = earlier?.isCheck || (earlier && earlier.changes < this.#changes) || showsTally(output);
     thin(this.#seen, KEPT.commands);
-    this.#seen.set(key, { changes: this.#changes, isCheck });
+    this.#seen.set(script ?? key, { changes: this.#changes, isCheck });
     // A script that fails on changed code is news even the first time.
-    return isCheck || (status === "failed" && this.#changes > 0 && /^[\w.]\S*\/|^\S+ \S+\.\w{1,3}\b/.test(key));
+    return isCheck || (status === "failed" && this.#changes > 0 && script !== undefined && !script.startsWith("/"));
   }
 
   /** The last check, then those before it that no later one has superseded. */
@@ -85,9 +89,18 @@ export class Checks {
       .filter((run, index) => index < KEPT.shown || run === lastTest)
       .map((run) => {
         const { turn, command, outcome, exitCode } = run;
+        const named = run.does !== "run" || showsTally(run.output);
         const paths = this.#changed.flatMap(({ path, number }) => (path && number > run.changes ? [path] : []));
         const changedAfter = isCurrent(run) ? undefined : [...new Set(paths)];
-        return { turn, command, outcome, exitCode, lines: tellingLines(run.output, outcome), changedAfter };
+        return {
+          turn,
+          command,
+          outcome,
+          exitCode,
+          named,
+          lines: tellingLines(run.output, outcome, named),
+          changedAfter,
+        };
       });
   }
 }

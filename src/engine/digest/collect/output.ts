@@ -20,13 +20,13 @@ export const showsFailure = (output: string): boolean => FAILURE.test(inert(ends
 export const showsTally = (output: string): boolean => TALLY.test(output.slice(-400));
 
 /** Short output whole; otherwise each line that reports trouble with the line after it, and the end. */
-export function tellingLines(output: string, outcome: Outcome): string[] {
+export function tellingLines(output: string, outcome: Outcome, talliesOnly: boolean): string[] {
   const lines = output.split(/[\r\n]+/).filter((line) => line.trim() && !/^Exit code \d+$/.test(line));
   const shown = (line: string) =>
     copied(inert(line.length > LINES.length ? `${line.slice(0, LINES.length)}…` : line).trimEnd());
   if (outcome !== "failed") {
     const tallies = lines.slice(-20).filter((line) => showsTally(line));
-    return (lines.length > LINES.tail ? tallies.slice(-LINES.tail) : lines).map(shown);
+    return (talliesOnly && lines.length > LINES.tail ? tallies : lines).slice(-LINES.tail).map(shown);
   }
   if (lines.length <= LINES.whole) return lines.map(shown);
 

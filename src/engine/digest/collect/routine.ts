@@ -6,7 +6,7 @@ export interface Shape {
   count: number;
 }
 
-const SHAPE = { length: 10, kept: 1000 };
+const SHAPE = { short: 10, long: 18, kept: 1500 };
 /** So many make a pattern, a word in this share of them is part of it, and this share of such words makes narration. */
 const PATTERN = { least: 4, common: 0.7, fixed: 0.5 };
 
@@ -14,16 +14,21 @@ export class Shapes {
   readonly #shapes = new Map<string, Shape>();
 
   of(text: string): Shape[] {
-    return [text.slice(0, SHAPE.length), text.slice(-SHAPE.length)].map((key) => {
-      const shape = this.#shapes.get(key) ?? { count: 0 };
-      if (shape.count++ === 0) {
-        thin(this.#shapes, SHAPE.kept, ({ count }) => count);
-        this.#shapes.set(key, shape);
-      }
-      return shape;
-    });
+    return [...new Set([text.slice(0, SHAPE.short), text.slice(0, SHAPE.long), text.slice(-SHAPE.short)])].map(
+      (key) => {
+        const shape = this.#shapes.get(key) ?? { count: 0 };
+        if (shape.count++ === 0) {
+          thin(this.#shapes, SHAPE.kept, ({ count }) => count);
+          this.#shapes.set(key, shape);
+        }
+        return shape;
+      },
+    );
   }
 }
+
+/** 0 for a statement that begins and ends like no other. */
+export const commonness = (shapes: Shape[]): number => shapes.reduce((sum, { count }) => sum + Math.log2(count), 0);
 
 /** In scripts that have no spaces, each character counts as a word. */
 const wordsOf = (text: string) => new Set(text.match(/[\u0e00-\u0eff\u3040-\u9fff]|[^\s\u0e00-\u0eff\u3040-\u9fff]+/g));

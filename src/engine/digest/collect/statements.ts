@@ -3,7 +3,7 @@ import { gist, isMusing, isSpecific, PUNCTUATION, REASON } from "../cues.ts";
 import type { Entry } from "../facts.ts";
 import { withoutNarration, withoutPreamble } from "../narration.ts";
 import { bounded, heaviest } from "./bounds.ts";
-import { routineOf, type Shape, Shapes } from "./routine.ts";
+import { commonness, routineOf, type Shape, Shapes } from "./routine.ts";
 
 /** What came just before or after a statement. */
 export type Neighbour = "user" | "look" | "change" | "failure" | "success" | "agent";
@@ -23,10 +23,12 @@ export interface Statement {
 
 const KEPT = { statements: 400, latest: 20, remarks: 16, text: 8000 };
 /** In bytes, which weigh a Chinese sentence more fairly than characters do. */
-const BYTES = { verdict: 14, remark: 24, afterword: 48, reply: 240, routine: 320, summary: 600 };
+const BYTES = { least: 12, remark: 24, afterword: 48, reply: 240, routine: 320, summary: 600 };
 
 /** A remark of this weight is a finding however many there are. */
 const WEIGHTY = 4;
+/** An agent is chatty when more statements than this sound like narration and yet fit no pattern. */
+const CHATTY = 5;
 
 const bytes = (text: string) => Buffer.byteLength(text);
 const isReply = ({ precedes, bySubagent }: Statement) => !bySubagent && (precedes === undefined || precedes === "user");
@@ -43,9 +45,7 @@ export class Statements {
     const statement = { number: ++this.#count, turn, text, shapes: this.#shapes.of(text), ...place };
     if (this.#all.push(statement) >= 2 * KEPT.statements) {
       this.#all = heaviest(this.#all, KEPT.statements, (each) =>
-        each.number > this.#count - KEPT.latest
-          ? Number.MAX_VALUE
-          : placeWeight(each) - Math.log2(Math.max(...each.shapes.map(({ count }) => count))),
+        each.number > this.#count - KEPT.latest ? Number.MAX_VALUE : placeWeight(each) - commonness(each.shapes),
       );
     }
     return statement;
@@ -68,6 +68,8 @@ export class Judgement {
   readonly #all: Statement[];
   readonly #count: number;
   readonly #fitsPattern: (statement: Statement) => boolean;
+  /** Whether the agent narrates in ever new words, so that wording has to help. */
+  readonly #chatty: boolean;
   readonly #substance = new Map<Statement, string>();
 
   constructor(all: Statement[], count: number) {
@@ -77,6 +79,10 @@ export class Judgement {
     const isSample = ({ follows, precedes, text }: Statement) =>
       follows !== "failure" && precedes !== "change" && bytes(text) <= BYTES.routine;
     this.#fitsPattern = routineOf(all.filter(isSample));
+    let narrations = 0;
+    this.#chatty = all.some(
+      (each) => !isReply(each) && this.#sift(each, true) !== this.#sift(each, false) && ++narrations > CHATTY,
+    );
   }
 
   isRoutine(statement: Statement): boolean {
@@ -85,18 +91,16 @@ export class Judgement {
 
   /** What it says beyond narration, which may be nothing. */
   substance(statement: Statement): string {
-    let text = this.#substance.get(statement);
-    if (text === undefined) {
-      const whole = statement.bySubagent || (isReply(statement) && statement.text.length > BYTES.reply);
-      text = whole
-        ? withoutPreamble(statement.text)
-        : this.isRoutine(statement)
-          ? ""
-          : withoutNarration(statement.text);
-      if (bytes(text) < (statement.follows === "failure" ? BYTES.verdict : BYTES.remark)) text = "";
-      this.#substance.set(statement, text);
-    }
+    const text = this.#substance.get(statement) ?? this.#sift(statement, this.#chatty);
+    this.#substance.set(statement, text);
     return text;
+  }
+
+  #sift(statement: Statement, chatty: boolean): string {
+    if (this.isRoutine(statement)) return "";
+    const whole = statement.bySubagent || (isReply(statement) && statement.text.length > BYTES.reply);
+    const text = whole ? withoutPreamble(statement.text) : withoutNarration(statement.text, chatty);
+    return bytes(text) < (chatty && statement.follows !== "failure" ? BYTES.remark : BYTES.least) ? "" : text;
   }
 
   /** The last statement that reports on work or says much, and the last two with substance after it. */

@@ -1,7 +1,7 @@
 // The conversation comes in parts, each inside <noscript>. A browser that runs scripts reads those as plain text,
 // which is fast, and this script builds each part when it comes near. A browser that runs none shows them all.
 export const VIEW_SCRIPT = `
-const EAGER_PARTS = 20;
+const FEW_PARTS = 20;
 const parts = [...document.querySelectorAll(".part")];
 const sources = new Map(parts.map((part) => [part, part.textContent]));
 const texts = new Map();
@@ -73,7 +73,7 @@ const nearby = new IntersectionObserver(
   (entries) => entries.forEach(({ isIntersecting, target }) => isIntersecting && build(target)),
   { rootMargin: "2000px" },
 );
-parts.forEach((part, index) => (index < EAGER_PARTS ? build(part) : nearby.observe(part)));
+parts.forEach((part, index) => (index === 0 || parts.length <= FEW_PARTS ? build(part) : nearby.observe(part)));
 
 let waiting;
 filter.hidden = false;

@@ -56,16 +56,17 @@ const SHORT_COMMAND = 200;
 
 export const checkBlocks = ({ checks }: Facts): Claimant[] => checks.map(checkBlock);
 
-function checkBlock({ turn, command, outcome, exitCode, lines, changedAfter }: Check, index: number): Claimant {
+function checkBlock({ turn, command, outcome, exitCode, named, lines, changedAfter }: Check, index: number): Claimant {
   const short = command.length <= SHORT_COMMAND && !command.includes("\n");
   const subject = short ? code(command) : index === 0 ? "The command below" : "the command below";
+  const result = outcome === "passed" && !named ? "**ran without an error**" : OUTCOMES[outcome];
   const exit = exitCode && outcome === "failed" ? ` with exit code ${exitCode}` : "";
   const after = changedAfter
     ? `**Files changed after it**${changedAfter.length > 0 ? `: ${somePaths(changedAfter, 4)}` : ""}.`
     : index === 0 && "No file changed after it.";
   const shown = [...(short ? [] : [`$ ${command}`]), ...(index === 0 || outcome === "failed" ? lines : [])];
   return {
-    lead: `${index === 0 ? "" : "Before that, "}${subject} ${OUTCOMES[outcome]}${exit} in turn ${turn}.${after ? ` ${after}` : ""}`,
+    lead: `${index === 0 ? "" : "Before that, "}${subject} ${result}${exit} in turn ${turn}.${after ? ` ${after}` : ""}`,
     text: shown.length > 0 ? fenced(shown) : undefined,
     claims: index === 0 ? CLAIMS.lastCheck : CLAIMS.otherCheck,
   };
