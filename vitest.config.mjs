@@ -16,7 +16,12 @@ export default defineConfig({
       project("service", ["tests/service/**/*.test.ts"], { ...slow, fileParallelism: false }),
       project("package", ["tests/package/**/*.test.ts"], slow),
       project("pages", ["tests/pages/**/*.test.ts"]),
-      project("bench", ["bench/**/*.bench.ts"], { ...slow, fileParallelism: false, disableConsoleIntercept: true }),
+      project("bench", ["bench/**/*.bench.ts"], {
+        ...slow,
+        fileParallelism: false,
+        disableConsoleIntercept: true,
+        server: { deps: { external: [/dist/] } },
+      }),
     ],
   },
 });
