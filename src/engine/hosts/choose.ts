@@ -2,11 +2,11 @@ import { realpath } from "node:fs/promises";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
 import { typedPath } from "../settings.ts";
-import type { HostName } from "../transcript/items.ts";
 import { age } from "../wording.ts";
 import { checkSessionSize, fileFacts, readPart } from "./files.ts";
 import type { OpenSession, SessionEntry } from "./host.ts";
 import { readerOf, readers } from "./index.ts";
+import type { HostName } from "./names.ts";
 import { findSessions, inThisProject, presentable } from "./sessions.ts";
 
 export interface SessionChoice {

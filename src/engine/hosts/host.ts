@@ -1,5 +1,6 @@
 import type { Context, Environment } from "../context.ts";
-import type { HostName, Item } from "../transcript/items.ts";
+import type { Item } from "../transcript/items.ts";
+import type { HostName } from "./names.ts";
 
 /** A session as found on this machine, known from the ends of its file alone. */
 export interface SessionEntry {

@@ -1,10 +1,10 @@
 import type { Context } from "../context.ts";
 import { projectRoot } from "../project.ts";
 import { Redactor } from "../redact/redactor.ts";
-import type { HostName } from "../transcript/items.ts";
 import { oneLine } from "../wording.ts";
 import type { SessionEntry, SessionQuery } from "./host.ts";
 import { readers } from "./index.ts";
+import type { HostName } from "./names.ts";
 
 const TITLE_LENGTH = 80;
 

@@ -54,7 +54,11 @@ export const isObject = (value: unknown): value is JsonObject =>
 
 export function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
+  if (levels === 0) return true;
+  for (const child of Array.isArray(value) ? value : Object.values(value)) {
+    if (typeof child === "object" && isDeeperThan(child, levels - 1)) return true;
+  }
+  return false;
 }
 
 /** One line of JSON Lines as a record, or why it is not one. A blank line is `undefined`. */

@@ -1,5 +1,5 @@
 import { type Change, PORTABLE, type RawEvent } from "./events.ts";
-import { isObject } from "./lines.ts";
+import { isObject, type JsonObject } from "./lines.ts";
 
 const HOME = /^(?:(?:\/mnt\/[a-z]|\/var|[a-z]:)?\/(?:home|Users)\/[^/]+|\/root)(?=\/|$)/i;
 const WINDOWS = /^(?:[a-z]:[\\/]|\\\\)/i;
@@ -27,13 +27,14 @@ function replacer(folder: string, written: string, windows: boolean): (text: str
   }
   const start = names.length === 1 ? STRICT_START : START;
   const pattern = new RegExp(`${start}${literal(first)}/${body}${END}`, "gu");
-  const plain = /^[\w/.-]*/.exec(folder)?.[0] ?? "";
-  return (text) => (text.includes(plain) ? text.replace(pattern, written) : text);
+  return (text) => text.replace(pattern, written);
 }
 
 /** Writes the sender's project root and home folder, both inferred from `cwd`, so that they mean something elsewhere. */
 export class PortablePaths {
   readonly #windows: boolean;
+  /** How every spelling of both folders begins. Most texts hold neither. */
+  readonly #hint: string;
   readonly #replacers: ((text: string) => string)[];
 
   constructor(cwd: string | undefined = "") {
@@ -43,18 +44,19 @@ export class PortablePaths {
       [project, PORTABLE.project],
       [HOME.exec(project)?.[0] ?? "", PORTABLE.home],
     ] as const;
+    this.#hint = this.#windows ? "" : (/^[\w/.-]*/.exec(folders[1][0] || project)?.[0] ?? "");
     this.#replacers = folders
       .filter(([folder]) => folder.includes("/"))
       .map(([folder, written]) => replacer(folder, written, this.#windows));
   }
 
   text(text: string): string {
-    return this.#replacers.reduce((result, replace) => replace(result), text);
+    return text.includes(this.#hint) ? this.#replacers.reduce((result, replace) => replace(result), text) : text;
   }
 
   /** In the fields that hold nothing but a path, one inside the project is relative to it. */
   event<Kind extends RawEvent>(event: Kind): Kind {
-    const portable = this.#value(event) as Kind;
+    const portable = this.#fields(event) as Kind;
     if (portable.type !== "call") return portable;
     const located = (change: Change) => ({ ...change, path: this.#relative(change.path) });
     if (portable.path !== undefined) portable.path = this.#relative(portable.path);
@@ -68,11 +70,20 @@ export class PortablePaths {
   }
 
   /** A copy without the fields that are `undefined`. */
+  #fields(fields: object): JsonObject {
+    const copy: JsonObject = {};
+    for (const [key, field] of Object.entries(fields)) {
+      if (field === undefined) continue;
+      copy[key] = key === "changes" ? field.map((change: Change) => this.#fields(change)) : this.#value(field);
+    }
+    return copy;
+  }
+
+  /** The keys of a tool's arguments can be paths too. */
   #value(value: unknown): unknown {
     if (typeof value === "string") return this.text(value);
     if (Array.isArray(value)) return value.map((child) => this.#value(child));
     if (!isObject(value)) return value;
-    const present = Object.entries(value).filter(([, child]) => child !== undefined);
-    return Object.fromEntries(present.map(([key, child]) => [this.text(key), this.#value(child)]));
+    return Object.fromEntries(Object.entries(value).map(([key, child]) => [this.text(key), this.#value(child)]));
   }
 }

@@ -19,8 +19,11 @@ export const describeSkipped = (skipped: Skipped): string =>
     })
     .join(", ");
 
+const CANONICAL_TIME = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+
 /** Times are not scanned, so nothing but a time may pass as one. */
 function canonicalTime(at: string | undefined): string | undefined {
+  if (at && CANONICAL_TIME.test(at)) return at;
   const time = at && /^\d{4}-\d\d-\d\dT[\d:.]{5,18}(?:Z|[+-]\d\d:?\d\d)$/.test(at) ? Date.parse(at) : Number.NaN;
   return Number.isNaN(time) ? undefined : new Date(time).toISOString();
 }
@@ -85,13 +88,14 @@ export class Transcriber {
     const at = canonicalTime(raw.at);
     if (startsTurn(raw)) info.turns++;
     info.events++;
-    info.skipped = { ...this.skipped };
+    Object.assign(info.skipped, this.skipped);
     if (this.#branch) info.branch = this.#branch;
     if (at) {
       info.startedAt ??= at;
       info.endedAt = at;
     }
-    const event: Event = { ...this.paths.event({ ...raw, at }), turn: info.turns };
+    raw.at = at;
+    const event: Event = Object.assign(this.paths.event(raw), { turn: info.turns });
     if (event.subagent !== undefined) event.subagent = this.#callId(event.subagent);
     if (event.type === "result") event.call = this.#callId(event.call);
     if (event.type === "call") {

@@ -61,7 +61,8 @@ export class Conversation {
     if (record.isMeta) return [{ unsent: unsentText(record) }];
     const items: Item[] = [];
     for (const block of blocks) {
-      if (block.type === "tool_result") items.push(...(await this.#result(block, asObject(record.toolUseResult))));
+      if (block.type === "tool_result")
+        items.push(...(await this.#result(block, () => asObject(record.toolUseResult))));
       else if (block.type !== "text" && !isImage(block)) items.push({ skipped: "unknown" });
     }
     const answersCall = blocks.some((block) => block.type === "tool_result");
@@ -90,7 +91,7 @@ export class Conversation {
     return [{ unsent: harness }, { event }];
   }
 
-  async #result(block: JsonObject, details: JsonObject): Promise<Item[]> {
+  async #result(block: JsonObject, details: () => JsonObject): Promise<Item[]> {
     const id = asText(block.tool_use_id) ?? "";
     const content = blocksOf(block.content);
     const { own, harness } = withoutHarness(textOf(content));

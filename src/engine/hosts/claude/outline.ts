@@ -4,7 +4,8 @@ import { type JsonObject, lineBatches, parseRecord } from "../../transcript/line
 import { asText } from "../fields.ts";
 import { contentOf, textOf } from "./messages.ts";
 import { PromptQueue } from "./queue.ts";
-import { RecordTree, type Role, type TreeRecord } from "./tree.ts";
+import { placeOf } from "./skim.ts";
+import { RecordTree, type Role } from "./tree.ts";
 
 export interface Outline {
   /** Each working directory that the records name, in order. */
@@ -17,21 +18,6 @@ export interface Outline {
   sidechain: boolean;
 }
 
-/** Long tool results are most of a session's bytes, and the client writes what we need of them first. */
-const RESULT_OPENING =
-  /^\{"parentUuid":"([\w-]+)","isSidechain":(true|false),[^{]*"message":\{"role":"user","content":\[\{"(?:tool_use_id"|type":"tool_result")/;
-const OPENING_BYTES = 1024;
-const UUID_KEY = Buffer.from('"uuid":"');
-
-function skim(line: Buffer): (TreeRecord & { sidechain: boolean }) | undefined {
-  const opening = line.length > 2 * OPENING_BYTES && RESULT_OPENING.exec(line.toString("latin1", 0, OPENING_BYTES));
-  const key = opening ? line.indexOf(UUID_KEY) : -1;
-  if (!opening || key < 0) return undefined;
-  const start = key + UUID_KEY.length;
-  const uuid = line.toString("utf8", start, line.indexOf('"', start));
-  return { uuid, parent: opening[1], role: "result", sidechain: opening[2] === "true" };
-}
-
 function roleOf(record: JsonObject): Role {
   if (record.type === "assistant") return "reply";
   if (record.type !== "user") return "other";
@@ -42,7 +28,7 @@ function roleOf(record: JsonObject): Role {
     : "prompt";
 }
 
-function place(record: JsonObject): ReturnType<typeof skim> {
+function place(record: JsonObject): ReturnType<typeof placeOf> {
   const uuid = asText(record.uuid);
   const parent =
     asText(record.parentUuid) ?? asText(record.logicalParentUuid) ?? (record.parentUuid === null ? null : undefined);
@@ -61,13 +47,14 @@ export async function outline(file: string, end: number, context: Context): Prom
   for await (const batch of lineBatches(file, { end, maxBytes: context.limits.recordBytes })) {
     context.signal?.throwIfAborted();
     for (const line of batch) {
-      let placed = line && folders.size > 0 ? skim(line) : undefined;
+      let placed = line && folders.size > 0 ? placeOf(line) : undefined;
       const record = placed ? undefined : parseRecord(line, context);
       if (typeof record === "object") {
         placed = place(record);
         queue.observe(record, nodeOfLine.length);
         if (typeof record.cwd === "string") folders.add(record.cwd);
       }
+      if (placed?.role === "reply") queue.replied();
       sidechain ??= placed?.sidechain;
       if (placed && placed.sidechain === sidechain && !tree.add(placed)) repeated.add(nodeOfLine.length);
       nodeOfLine.push(tree.last);

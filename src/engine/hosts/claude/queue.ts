@@ -20,9 +20,7 @@ export class PromptQueue {
   observe(record: JsonObject, line: number): void {
     if (record.type === "queue-operation") this.#operate(record, line);
     else if (this.#queued.length === 0) return;
-    else if (record.type === "assistant") {
-      for (const entry of this.#queued) if (entry.state === "dequeued") entry.state = "taken";
-    } else if (record.type === "attachment") {
+    else if (record.type === "attachment") {
       const attached = queuedCommand(record);
       if (attached) this.#settle(({ text }) => attached.includes(text));
     } else if (record.type === "user" && !record.isMeta) {
@@ -30,6 +28,10 @@ export class PromptQueue {
       if (prompt)
         this.#settle(({ text, state }) => state === "dequeued" || (state === "waiting" && prompt.includes(text)));
     }
+  }
+
+  replied(): void {
+    for (const entry of this.#queued) if (entry.state === "dequeued") entry.state = "taken";
   }
 
   #operate({ operation, content }: JsonObject, line: number): void {

@@ -1,15 +1,14 @@
 import { basename, dirname, join } from "node:path";
 import { Failure } from "../../errors.ts";
+import { firstInHead } from "../excerpts.ts";
 import { asText } from "../fields.ts";
-import { checkSessionSize, fileFacts, readPart, recordsIn, unlessUnreadable } from "../files.ts";
+import { fileFacts, readPart, recordsIn, unlessUnreadable } from "../files.ts";
 import type { SessionEntry, SessionReader } from "../host.ts";
 import { typedText } from "./messages.ts";
 import { FileReading, leftOverSubagents, openSource, titleOf } from "./records.ts";
 import { isCoworkPrivate, projectSlug, sessionFiles } from "./storage.ts";
 import { subagentFiles } from "./subagents.ts";
 
-/** The first prompt is nearly always in the first of these. */
-const HEAD_BYTES = [8 << 10, 128 << 10, 2 << 20];
 const TAIL_BYTES = 8 << 10;
 
 // A fork begins with its parent's records, so the file's name is the id.
@@ -19,23 +18,19 @@ const idOf = (file: string) => basename(file, ".jsonl");
 const projectOf = (file: string, folders: string[]) =>
   folders.find((folder) => projectSlug(folder) === basename(dirname(file))) ?? folders[0];
 
-function opening(file: string, bytes: number): { cwd?: string | undefined; prompt?: string | undefined } {
+function opening(file: string): { cwd: string | undefined; prompt: string | undefined } {
   let cwd: string | undefined;
-  for (const length of HEAD_BYTES) {
-    for (const record of recordsIn(readPart(file, 0, length))) {
-      cwd ??= asText(record.cwd);
-      const prompt = typedText(record);
-      if (prompt) return { cwd, prompt };
-    }
-    if (length >= bytes) break;
-  }
-  return { cwd };
+  const prompt = firstInHead(file, '"user"', (record) => {
+    cwd ??= asText(record.cwd);
+    return typedText(record);
+  });
+  return { cwd, prompt };
 }
 
 function describe(file: string): SessionEntry[] {
   const facts = fileFacts(file);
   if (!facts) return [];
-  const { cwd, prompt } = opening(file, facts.bytes);
+  const { cwd, prompt } = opening(file);
   const tail = readPart(file, facts.bytes - TAIL_BYTES, TAIL_BYTES);
   const moved = cwd !== undefined && projectSlug(cwd) !== basename(dirname(file));
   const last = moved || tail.includes('"custom-title"') ? [...recordsIn(tail)] : [];
@@ -62,7 +57,6 @@ export default {
 
   async open({ file }, context) {
     if (!file) throw new Failure("bug", "A Claude Code session is opened by its file.");
-    checkSessionSize(fileFacts(file)?.bytes ?? 0, context);
     const source = await openSource(file, context);
     const folder = join(dirname(file), idOf(file));
     return {

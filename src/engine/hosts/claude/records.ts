@@ -3,10 +3,11 @@ import type { Context } from "../../context.ts";
 import type { Item } from "../../transcript/items.ts";
 import { type JsonObject, lineBatches, parseRecord, readRecords } from "../../transcript/lines.ts";
 import { asObject, asText, stringsOf } from "../fields.ts";
-import { fileFacts } from "../files.ts";
+import { readingOf } from "../progress.ts";
 import { Conversation, unsentText } from "./conversation.ts";
 import { blocksOf, queuedCommand, textOf } from "./messages.ts";
 import { type Outline, outline } from "./outline.ts";
+import { withLazyDetails } from "./skim.ts";
 import type { SubagentFile } from "./subagents.ts";
 
 /** Known, and not part of the conversation. Any other kind is counted as not understood. */
@@ -15,8 +16,7 @@ const BOOKKEEPING =
 
 export interface Source {
   file: string;
-  /** Its size when it was opened. A live session grows while we read. */
-  end: number;
+  range: ReturnType<typeof readingOf>;
   outline: Outline;
 }
 
@@ -49,15 +49,13 @@ export class FileReading {
 
   async *items(): AsyncGenerator<Item> {
     const { context } = this.#session;
-    const { file, end } = this.#source;
-    const onProgress = (done: number) =>
-      !this.#subagent && context.progress({ step: "Reading the session", done, total: end });
+    const { file, range } = this.#source;
     let number = 0;
-    for await (const batch of lineBatches(file, { end, maxBytes: context.limits.recordBytes, onProgress })) {
+    for await (const batch of lineBatches(file, { ...range, maxBytes: context.limits.recordBytes })) {
       context.signal?.throwIfAborted();
       for (const line of batch) {
         const position = number++;
-        const record = parseRecord(line, context);
+        const record = withLazyDetails(line, context) ?? parseRecord(line, context);
         if (typeof record === "string") yield { skipped: record };
         if (typeof record !== "object") continue;
         for (const item of await this.#record(record, position)) {
@@ -157,8 +155,8 @@ export class FileReading {
 }
 
 export async function openSource(file: string, context: Context): Promise<Source> {
-  const end = fileFacts(file)?.bytes ?? 0;
-  return { file, end, outline: await outline(file, end, context) };
+  const range = readingOf(file, context);
+  return { file, range, outline: await outline(file, range.end, context) };
 }
 
 /** Subagents that no live call started, such as a rewound one's. Values are still learned from them. */

@@ -9,7 +9,7 @@ export interface ToolResult {
   output: string;
   failed: boolean;
   /** The client's own structured copy of the result. */
-  details: JsonObject;
+  details(): JsonObject;
 }
 
 const REJECTED =
@@ -43,7 +43,7 @@ function multiEdit(id: string, input: JsonObject): RawEvent {
 const todo = (text: unknown, status: unknown): Todo => ({ text: asText(text) ?? "", status: todoStatus(status) });
 
 function answers({ output, details }: ToolResult): string[] {
-  const given = Object.values(asObject(details.answers)).flatMap((answer) => asText(answer) ?? []);
+  const given = Object.values(asObject(details().answers)).flatMap((answer) => asText(answer) ?? []);
   if (given.length > 0) return given;
   const quoted = output
     .split('"="')
@@ -55,7 +55,7 @@ function answers({ output, details }: ToolResult): string[] {
 /** A subagent's own words, without the client's notes around them. */
 function report({ output, details }: ToolResult): string {
   if (output.startsWith("Async agent launched")) return "";
-  const own = asObjects(details.content).flatMap(({ text }) => asText(text) ?? []);
+  const own = asObjects(details().content).flatMap(({ text }) => asText(text) ?? []);
   return own.length > 0 ? own.join("\n") : (output.split(/\nagentId: \w+ \(/)[0] ?? "");
 }
 
@@ -118,7 +118,7 @@ export class Tools {
     if (name === "AskUserQuestion") return answers(result).map((text) => ({ type: "user", via: "answer", text }));
     if (name === "ExitPlanMode") {
       // The user can edit a plan before approving it, and newer clients keep it in a file until then.
-      const approved = asText(result.details.plan);
+      const approved = asText(result.details().plan);
       const revised: RawEvent[] = approved && approved !== input.plan ? [{ type: "plan", text: approved }] : [];
       return [...revised, { type: "verdict", approved: true }];
     }
