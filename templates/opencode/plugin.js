@@ -30,7 +30,7 @@ export const Overtoyou = async ({ client, directory }) => {
 
   /** One session's steps run in order, and none runs for a subagent's session. */
   function enqueue(id, step) {
-    if (!sessions.has(id)) sessions.set(id, { id, sent: new Set(), checkpoint: "", queue: Promise.resolve() });
+    if (!sessions.has(id)) sessions.set(id, { id, sent: new Set(), removed: [], queue: Promise.resolve() });
     const session = sessions.get(id);
     session.queue = session.queue
       .then(async () => {
@@ -56,7 +56,9 @@ export const Overtoyou = async ({ client, directory }) => {
   const report = (event) => async (session) => {
     const messages = await unsent(session);
     session.info = (await ask("get", session.id)) ?? session.info;
-    await tell(session, event, { title: session.info?.title, messages });
+    const news = { session: { title: session.info?.title, revert: session.info?.revert } };
+    const hasNews = messages.length > 0 || news.session.revert;
+    await tell(session, event, { records: [...session.removed.splice(0), ...messages, ...(hasNews ? [news] : [])] });
     for (const { info } of messages.filter(isFinished)) session.sent.add(info.id);
   };
 
@@ -69,6 +71,10 @@ export const Overtoyou = async ({ client, directory }) => {
   return {
     async event({ event }) {
       if (event.type === "session.idle") await enqueue(event.properties.sessionID, report("Stop"));
+      if (event.type === "message.removed") {
+        const { sessionID, messageID } = event.properties;
+        await enqueue(sessionID, (session) => session.removed.push({ removed: messageID }));
+      }
       if (event.type === "session.compacted") await enqueue(event.properties.sessionID, start("compact"));
     },
     async "experimental.chat.system.transform"({ sessionID }, output) {

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { hookStatus } from "../../src/engine/checkpoint/hook-status.ts";
 import { fakeToken } from "../support/credentials.ts";
 import { detachedJobs } from "../support/detached.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -11,12 +12,17 @@ const GOAL = "Round every lantern price to whole cents";
 const TOKEN = fakeToken("continuity");
 const FRAME = /<overtoyou-checkpoint>.*?<\/overtoyou-checkpoint>/gs;
 
-const checkpointsIn = ({ text }) => text.match(FRAME) ?? [];
+/** Gemini escapes the angle brackets of whatever a hook gives it. */
+const checkpointsIn = ({ text }) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").match(FRAME) ?? [];
 
 async function newcomer(host) {
   const user = await userOf(host, sandbox(), "ada");
   onTestFinished(() => detachedJobs(user.home));
-  user.model.on(GOAL, [{ edit: ["price.js", "0.19", "0.2"] }], "The rate is changed; the rounding is still to do.");
+  user.model.on(
+    GOAL,
+    [{ write: ["round.js", "export const cents = 100;\n"] }],
+    "The file is there; the rounding is still to do.",
+  );
   return user;
 }
 
@@ -38,7 +44,6 @@ async function trustHooks(user) {
 
 async function expectNoFailure(user) {
   await detachedJobs(user.home);
-  const { hookStatus } = await import("../../src/engine/checkpoint/hook-status.ts");
   expect((await hookStatus(user.context())).filter(({ failure }) => failure)).toEqual([]);
 }
 
@@ -52,7 +57,7 @@ describe.each(REAL_HOSTS)("%s", (host) => {
     const [checkpoint, ...more] = checkpointsIn(ada.model.last);
     expect(checkpoint).toContain(GOAL);
     expect(checkpoint).toContain("the rounding is still to do");
-    expect(checkpoint).toContain("price.js");
+    expect(checkpoint).toContain("round.js");
     expect(more).toEqual([]);
     expect(ada.model.last.text).not.toContain(TOKEN);
 

@@ -18,7 +18,11 @@ export function readInput(input: Readable, { quietMs, maxBytes, isEnough }: Inpu
       input.destroy();
       resolve(Buffer.concat(chunks));
     };
-    const timer = setTimeout(finish, quietMs);
+    // On a busy machine the time can pass before stdin has been looked at once, so it gets one more look.
+    const timer = setTimeout(() => {
+      const seen = bytes;
+      setImmediate(() => bytes === seen && finish());
+    }, quietMs);
     input.on("end", finish).on("error", reject);
     input.on("data", (chunk: Buffer) => {
       chunks.push(chunk);

@@ -1,12 +1,10 @@
-import { Console } from "node:console";
-import { type CallToolResult, McpServer, type ServerContext } from "@modelcontextprotocol/server";
-import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { type CallToolResult, McpServer, type ServerContext, type Transport } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import type { Caller } from "../../engine/checkpoint/jobs.ts";
 import type { Context } from "../../engine/context.ts";
 import type { FailureCode } from "../../engine/errors.ts";
 import { firstText } from "../../engine/hosts/hook-contract.ts";
 import { projectRoot } from "../../engine/project.ts";
-import { detach } from "../hooks/detach.ts";
 import { resumeTool, saveCheckpointTool } from "./checkpoint-tools.ts";
 import { callingSession, folderOf, hostOf, startingFolder, withoutSessionVariables } from "./client.ts";
 import { FirstCall } from "./first-call.ts";
@@ -29,13 +27,11 @@ const REFUSALS: FailureCode[] = ["artifact-refused", "code-refused", "key-change
 const ASK_THE_USER = "No tool can override this. Stop and tell the user: the decision is theirs, in a terminal.";
 
 /** Serves the tools until the client goes, then leaves what is unsaved to a detached process. */
-export async function serveMcp(version: string, context: Context): Promise<void> {
-  // Stdout is the protocol's alone, whatever a library may log.
-  globalThis.console = new Console(process.stderr);
+export async function serveMcp(version: string, transport: Transport, caller: Caller, context: Context): Promise<void> {
   const since = context.now().toISOString();
   const mcp = new McpServer({ name: "overtoyou", version });
   const { server } = mcp;
-  const firstCall = new FirstCall();
+  const firstCall = new FirstCall(caller);
   const folders = new Set<string>();
 
   async function answer(tool: Tool, args: { project?: string }, { mcpReq }: ServerContext): Promise<CallToolResult> {
@@ -64,16 +60,13 @@ export async function serveMcp(version: string, context: Context): Promise<void>
 
   await new Promise<void>((resolve, reject) => {
     server.onclose = resolve;
-    // Some clients signal before they close the pipe, or in place of closing it.
-    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => resolve());
-    mcp.connect(new StdioServerTransport()).catch(reject);
+    mcp.connect(transport).catch(reject);
   });
   const worked = folders.size > 0 ? [...folders] : [startingFolder(server, context) ?? []].flat();
   const projects = [...new Set(await Promise.all(worked.map(projectRoot)))];
   if (server.getClientVersion() && projects.length > 0) {
-    await detach({ task: "disconnect", host: hostOf(server), projects, since });
+    await caller.detach({ task: "disconnect", host: hostOf(server), projects, since, called: folders.size > 0 });
   }
-  await mcp.close();
 }
 
 async function failed(error: unknown, context: Context): Promise<CallToolResult> {

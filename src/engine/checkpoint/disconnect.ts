@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Context } from "../context.ts";
 import { findSessions, inThisProject } from "../hosts/sessions.ts";
+import { hookInstalled } from "../wiring/installed.ts";
 import { compose } from "./compose.ts";
 import type { Caller, Job } from "./jobs.ts";
 import { Journal, type JournalEntry, sessionKey } from "./journal.ts";
@@ -11,15 +12,16 @@ import { Shelf } from "./shelf.ts";
 
 /** Saves what happened while an MCP client was connected, and that no hook or checkpoint has. */
 export async function saveAtDisconnect(
-  { host, projects, since }: Extract<Job, { task: "disconnect" }>,
+  { host, projects, since, called }: Extract<Job, { task: "disconnect" }>,
   caller: Caller,
   context: Context,
 ): Promise<void> {
-  const sessions = await findSessions({ host }, context);
-  const active = sessions.filter(({ modified }) => modified.toISOString() >= since);
   for (const project of projects) {
+    const inProject = { ...context, cwd: project };
+    if (host && (await hookInstalled(host, inProject))) continue;
     // A client does not say which session it is, so each that was active is saved under its own name.
-    const ours = await inThisProject(active, { ...context, cwd: project });
+    const active = (await findSessions({ host }, inProject)).filter(({ modified }) => modified.toISOString() >= since);
+    const ours = await inThisProject(active, inProject);
     for (const { host, id, file, modified } of ours) {
       const journal = Journal.following(project, sessionKey({ host, id }), context);
       const known = journal.read();
@@ -32,7 +34,8 @@ export async function saveAtDisconnect(
       journal.write({ ...entry, ended: true });
       await caller.detach({ task: "save", host, journal: journal.folder });
     }
-    if (ours.length === 0) await saveRepository(project, since, context);
+    // A host that we can read and that left no session had no prompt, so whatever changed was not its work.
+    if (ours.length === 0 && (called || !host)) await saveRepository(project, since, context);
   }
 }
 

@@ -8,7 +8,8 @@ export type Job =
   /** Finds the session that a payload did not name, then handles the event. */
   | { task: "locate"; host: HostName; event: HookEvent }
   | { task: "prune"; host: HostName }
-  | { task: "disconnect"; host?: HostName | undefined; projects: string[]; since: string };
+  /** `called` says that the client used a tool. */
+  | { task: "disconnect"; host?: HostName | undefined; projects: string[]; since: string; called: boolean };
 
 /** The process that a host started. */
 export interface Caller {

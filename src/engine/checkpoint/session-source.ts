@@ -24,11 +24,10 @@ export async function openJournaled(
   const { host, id, file } = entry;
   const reader = await readerOf(host);
   if (!file) {
-    return chooseSession({ session: id, host }, context).catch(async (error) => {
-      const assembled = await assemble(journal, entry, scratch, context);
-      if (!assembled) throw error;
-      return { ...(await reader.open({ file: assembled }, context)), id };
-    });
+    // Asking a host that keeps no file means starting it, which takes seconds.
+    const assembled = await assemble(journal, entry, scratch, context);
+    if (!assembled) return chooseSession({ session: id, host }, context);
+    return { ...(await reader.open({ file: assembled }, context)), id };
   }
   const copies = copiesIn(journal.folder);
   const latest = copies.at(-1);

@@ -46,8 +46,11 @@ export const checkpointText = ({ body, ...header }: Checkpoint): string =>
 
 export function parseCheckpoint(text: string): Checkpoint | undefined {
   const { fields, body } = readFrontMatter(text);
-  const { format, ...header } = fields;
-  const isWhole = [header.name, header.topic].every((field) => typeof field === "string");
+  const { format, ...rest } = fields;
+  // A copy can have been edited by hand.
+  const texts = Object.entries(rest).filter(([, value]) => typeof value === "string");
+  const header: Partial<Header> = { restored: false, ...Object.fromEntries(texts) };
+  const isWhole = header.name !== undefined && header.topic !== undefined;
   const isDated = !Number.isNaN(Date.parse(String(header.created)));
   return format === FORMAT && isWhole && isDated ? { ...(header as Header), body } : undefined;
 }
