@@ -256,6 +256,8 @@ test.each([
     "/home/ada/shop/src/a.ts /home/ada/shop2 file:///home/ada/.npmrc /mnt/home/ada",
     "<project>/src/a.ts ~/shop2 file://~/.npmrc /mnt/home/ada",
   ],
+  ["/home/ada/shop", "ls >/home/ada/shop/home/ada/list", "ls ><project>/home/ada/list"],
+  ["/app", "<path>/app/a.ts</path> 2>/app/log", "<path><project>/a.ts</path> 2><project>/log"],
   ["C:\\work\\app", "c:\\work\\app\\src\\a.ts and /c/work/app/b.ts", "<project>/src/a.ts and <project>/b.ts"],
   ["/app", "cd /app/src; GET https://x.test/app src/**/app", "cd <project>/src; GET https://x.test/app src/**/app"],
 ])("paths under %s are written portably", async (cwd, output, portable) => {

@@ -1,7 +1,8 @@
 // Pieces of the text that hosts store.
 import type { Context } from "../context.ts";
-import type { JsonObject } from "../transcript/lines.ts";
-import { readPart, recordsIn } from "./files.ts";
+import { decodeText } from "../text.ts";
+import { isObject, type JsonObject, NEWLINE } from "../transcript/lines.ts";
+import { readBytes } from "./files.ts";
 
 const HEAD_BYTES = [16 << 10, 128 << 10, 2 << 20];
 const ABSOLUTE_PATH = /(?<=["\s>])(?:\/|[A-Za-z]:\\\\)(?:[^"\\\n<]|\\\\){1,1024}/g;
@@ -17,15 +18,17 @@ export const jsonIn = (text: unknown): unknown => {
 
 /** The first thing that `take` finds near the start of a file. Only lines that hold `hint` are parsed. */
 export function firstInHead<T>(file: string, hint: string, take: (record: JsonObject) => T | undefined): T | undefined {
+  let searched = 0;
   for (const length of HEAD_BYTES) {
-    const head = readPart(file, 0, length);
-    for (const line of head.split("\n")) {
-      const [record] = line.includes(hint) ? recordsIn(line) : [];
-      const found = record && take(record);
+    const head = readBytes(file, 0, length);
+    const whole = head.length < length ? head : head.subarray(0, head.lastIndexOf(NEWLINE) + 1);
+    for (let at = whole.indexOf(hint, searched); at >= 0; at = whole.indexOf(hint, searched)) {
+      searched = whole.indexOf(NEWLINE, at) + 1 || whole.length;
+      const record = jsonIn(decodeText(whole.subarray(whole.lastIndexOf(NEWLINE, at) + 1, searched)));
+      const found = isObject(record) && take(record);
       if (found) return found;
     }
-    // No character takes more than three bytes for each of its units, so the file has ended.
-    if (head.length * 3 < length) break;
+    if (head.length < length) break;
   }
   return undefined;
 }

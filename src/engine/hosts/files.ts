@@ -28,16 +28,19 @@ export function fileFacts(file: string): { modified: Date; bytes: number } | und
   return stats?.isFile() ? { modified: stats.mtime, bytes: stats.size } : undefined;
 }
 
-/** Up to `length` bytes of a file as text, from byte `start`. */
-export function readPart(file: string, start: number, length: number): string {
+/** Up to `length` bytes of a file, from byte `start`. */
+export function readBytes(file: string, start: number, length: number): Buffer {
   const descriptor = openSync(file, "r");
   try {
     const buffer = Buffer.allocUnsafe(length);
-    return decodeText(buffer.subarray(0, readSync(descriptor, buffer, 0, length, Math.max(0, start))));
+    return buffer.subarray(0, readSync(descriptor, buffer, 0, length, Math.max(0, start)));
   } finally {
     closeSync(descriptor);
   }
 }
+
+export const readPart = (file: string, start: number, length: number): string =>
+  decodeText(readBytes(file, start, length));
 
 /** The whole records in a piece of JSON Lines, parsed as they are asked for. */
 export function* recordsIn(part: string): Generator<JsonObject> {

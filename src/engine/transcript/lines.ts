@@ -3,7 +3,7 @@ import type { Context } from "../context.ts";
 import type { SkipReason } from "./items.ts";
 
 const CHUNK_BYTES = 1 << 20;
-const NEWLINE = 10;
+export const NEWLINE = 10;
 
 export interface LineOptions {
   /** A longer line is yielded as `undefined`, and never held. */

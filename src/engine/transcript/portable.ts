@@ -4,9 +4,9 @@ import { isObject, type JsonObject } from "./lines.ts";
 const HOME = /^(?:(?:\/mnt\/[a-z]|\/var|[a-z]:)?\/(?:home|Users)\/[^/]+|\/root)(?=\/|$)/i;
 const WINDOWS = /^(?:[a-z]:[\\/]|\\\\)/i;
 /** Not the middle of a longer path, though a colour code, an escaped line break or a flag such as -I may touch it. */
-const START = String.raw`(?:(?<![\w~>])|(?<=\\[nt]|\x1b\[[\d;]{0,16}m|\s-[A-Za-z]))`;
+const START = String.raw`(?:(?<![\w~]|${PORTABLE.project})|(?<=\\[nt]|\x1b\[[\d;]{0,16}m|\s-[A-Za-z]))`;
 /** A root such as /app also stands in URLs, globs and base64, so it must begin a word. */
-const STRICT_START = String.raw`(?<=^|[\s"'\x60=(\[,]|file://)`;
+const STRICT_START = String.raw`(?<=^|[\s"'\x60=(\[,]|[\s\d]>{1,2}|<path>|file://)`;
 const END = String.raw`(?![\p{L}\p{N}_+-]|\.[\p{L}\p{N}])`;
 const WINDOWS_REST = String.raw`(?<rest>(?:\\{1,2}[\p{L}\p{N}_.@+-]{1,255}){0,64})`;
 

@@ -4,7 +4,7 @@ import type { Item } from "../../transcript/items.ts";
 import type { JsonObject } from "../../transcript/lines.ts";
 import { asObject, asText, stringsOf } from "../fields.ts";
 import { readSideFile } from "../files.ts";
-import { blocksOf, classify, contentOf, isImage, textOf, withoutHarness } from "./messages.ts";
+import { blocksOf, classify, contentOf, isImage, summaryIn, textOf, withoutHarness } from "./messages.ts";
 import { Tools } from "./tools.ts";
 
 const SPILLED = /^(?:Exit code \d+\n)?(?=<persisted-output>\n[^\n]*saved to: [^\n]*?([^\n\\/]+)\n)/;
@@ -56,7 +56,7 @@ export class Conversation {
     const blocks = contentOf(record);
     if (record.isCompactSummary) {
       const { own, harness } = withoutHarness(textOf(blocks));
-      return [{ unsent: harness }, { event: { type: "compaction", summary: own } }];
+      return [{ unsent: harness }, { event: { type: "compaction", summary: summaryIn(own) } }];
     }
     if (record.isMeta) return [{ unsent: unsentText(record) }];
     const items: Item[] = [];

@@ -45,6 +45,12 @@ export function withoutHarness(text: string): { own: string; harness: string } {
   return { own: parts.own + text.slice(from), harness: parts.harness };
 }
 
+const AROUND_SUMMARY =
+  /^This session is being continued from a previous[^\n]*|\n(?:If you need specific details from before compaction|(?:Please c|C)ontinue the conversation from where)[\s\S]*/g;
+
+/** Around a compaction's summary the client puts orders to the model, and the path of the session's own file. */
+export const summaryIn = (text: string): string => text.replace(AROUND_SUMMARY, "").trim();
+
 export function classify(own: string): UserText {
   const text = own.trim();
   if (!text || HARNESS_TAG.test(text)) return { kind: "harness" };
