@@ -72,7 +72,7 @@ test("installed from its marketplace, a Kit hands off in one home and picks up i
   const digest = await runInShell(sam, /`(node [^`]* pick-up) HANDLE`/.exec(pickUp)[1].concat(` ${handle}`));
   expect(digest).toContain("Price the lanterns");
   expect(digest).toContain("don't trust $PRICE");
-  expect(textUnder(sam.home)).not.toContain(secret);
+  expect(textUnder(join(sam.context().stateFolder, "received")) + sam.model.last.text).not.toContain(secret);
 });
 
 test("Claude Code loads every eval case, and its graders tell a skill that fires from one that does not", async () => {

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { createContext } from "../../src/engine/context.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
@@ -25,7 +25,8 @@ export const textUnder = (folder) =>
 /** A scratch folder that goes when the test ends. Outside a test, pass `afterAll` or the like. */
 export function sandbox(whenDone = onTestFinished) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "overtoyou-")));
-  whenDone(() => rmSync(root, { recursive: true, force: true }));
+  // A hook's detached job may still be writing there, which fails the removal.
+  whenDone(() => vi.waitFor(() => rmSync(root, { recursive: true, force: true }), 30_000));
 
   function folder(...path) {
     mkdirSync(join(root, ...path), { recursive: true });
