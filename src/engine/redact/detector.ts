@@ -1,0 +1,125 @@
+import { ESCAPES, type EscapeName, Literals, stretchAround } from "./escapes.ts";
+import { decodeLayer, joinEscaped, type Layer, packedLayer } from "./layers.ts";
+import { Keywords, longRuns, lowBytes } from "./prefilter.ts";
+import { RULES } from "./rules/index.ts";
+import { LONG_RUN, type Match, type Rule, skip } from "./rules/rule.ts";
+import { SECRETLINT_KEYWORDS } from "./secretlint.ts";
+import type { Hit, Span } from "./spans.ts";
+
+/** What a text gives away by itself. */
+export interface Scan {
+  hits: Hit[];
+  layers: Layer[];
+}
+
+/** A team's own pattern. Its group `secret` goes, or else all that it matches. */
+export interface TeamPattern {
+  id: string;
+  pattern: RegExp;
+}
+
+const MAX_DEPTH = 6;
+const MIN_DECODED_LENGTH = 8;
+const TEAM_RANK = -1;
+const SECRETLINT = "secretlint";
+
+/** A keyword belongs to the rule of that rank, to a kind of escape, or to secretlint. */
+type Owner = number | EscapeName | typeof SECRETLINT;
+
+let keywords: Keywords<Owner> | undefined;
+const owned = (words: readonly string[], owner: Owner) => words.map((word): [string, Owner] => [word, owner]);
+const allKeywords = () =>
+  new Keywords<Owner>([
+    ...RULES.flatMap((rule, rank) => (rule.keywords === LONG_RUN ? [] : owned(rule.keywords, rank))),
+    ...Object.entries(ESCAPES).flatMap(([name, kind]) => owned(kind.keywords, name as EscapeName)),
+    ...owned(SECRETLINT_KEYWORDS, SECRETLINT),
+  ]);
+const RUN_RANKS = RULES.flatMap((rule, rank) => (rule.keywords === LONG_RUN ? [rank] : []));
+
+/** The letters and digits that end an escape are no part of the run that follows it. */
+const TAIL_OF_ESCAPE = /(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[0-7][\dA-F]|(?<=\x1b\[[\d;]{0,24})\d{0,3}[mK]/y;
+
+/** Where the prefilter points in one text. */
+function survey(text: string) {
+  keywords ??= allKeywords();
+  const bytes = lowBytes(text);
+  const runs = longRuns(bytes, text.length);
+  /** Positions and ranks, in one flat list. */
+  const triggers: number[] = [];
+  const leads: number[] = [];
+  const escaped: Layer[] = [];
+  const literals: Span[] = [];
+  const quoted = new Literals(text);
+  const covered = { backslash: 0, unseen: 0, entity: 0, percent: 0 };
+  keywords.search(text, bytes, (owner, at) => {
+    if (typeof owner === "number") triggers.push(at, owner);
+    else if (owner === SECRETLINT) leads.push(at);
+    else if (at >= covered[owner]) {
+      const literal = owner === "backslash" ? quoted.around(at) : undefined;
+      const stretch = literal ?? stretchAround(owner, text, at);
+      if (!stretch) return;
+      if (literal) literals.push(literal);
+      covered[owner] = stretch.end;
+      // A stretch that stops short of its line's end reaches back into the last, so that the two are joined.
+      escaped.push({ start: stretch.start, end: stretch.end, encoding: owner, inner: [] });
+    }
+  });
+  return { runs, triggers, leads, literals, escaped: joinEscaped(escaped) };
+}
+
+/** Tells, for positions in rising order, whether each lies in one of `spans`. */
+function insideOf(spans: Span[]): (at: number) => boolean {
+  let index = 0;
+  return (at) => {
+    while (index < spans.length && (spans[index] as Span).end <= at) index++;
+    return index < spans.length && (spans[index] as Span).start <= at;
+  };
+}
+
+/** Runs each rule where its keywords stand, then again on whatever the text's encoded stretches decode to. */
+export function detect(text: string, teamPatterns: readonly TeamPattern[], depth = 0): Scan & { leads: number[] } {
+  const { runs, triggers, leads, literals, escaped } = survey(text);
+  const hits: Hit[] = [];
+  const doneUpTo: number[] = [];
+  let rank = 0;
+  const found = ({ start, end, value = text.slice(start, end), parts }: Match) =>
+    hits.push({ start, end, rule: (RULES[rank] as Rule).id, rank, value, parts });
+  const run = (at: number) => {
+    if (at >= (doneUpTo[rank] ?? 0)) doneUpTo[rank] = (RULES[rank] as Rule).find(text, at, found) ?? 0;
+  };
+
+  // A string with escapes in it is read only once they are undone, where its lines are lines again.
+  const deferred = depth < MAX_DEPTH ? literals : [];
+  let isDeferred = insideOf(deferred);
+  for (let index = 0; index < triggers.length; index += 2) {
+    rank = triggers[index + 1] as number;
+    if (!isDeferred(triggers[index] as number)) run(triggers[index] as number);
+  }
+
+  const packed: Layer[] = [];
+  isDeferred = insideOf(deferred);
+  for (let index = 0; index < runs.length; index += 2) {
+    const start = skip(TAIL_OF_ESCAPE, text, runs[index] as number);
+    if (isDeferred(start)) continue;
+    for (rank of RUN_RANKS) run(start);
+    const layer = start >= (packed.at(-1)?.end ?? 0) && packedLayer(text, { start, end: runs[index + 1] as number });
+    if (layer) packed.push(layer);
+  }
+
+  for (const { id, pattern } of teamPatterns) {
+    for (const { indices } of text.matchAll(pattern)) {
+      const [start, end] = indices?.groups?.secret ?? indices?.[0] ?? [0, 0];
+      if (start < end) hits.push({ start, end, rule: id, rank: TEAM_RANK, value: text.slice(start, end) });
+    }
+  }
+
+  const layers =
+    depth < MAX_DEPTH ? [...escaped, ...packed].filter((it) => it.end - it.start > MIN_DECODED_LENGTH) : [];
+  for (const layer of layers) {
+    const decoded = decodeLayer(text, layer);
+    const inner = detect(decoded.text, teamPatterns, depth + 1);
+    layer.inner = inner.layers;
+    for (const hit of inner.hits) hits.push({ ...hit, ...decoded.sourceOf(hit) });
+  }
+  return { hits, layers, leads };
+}

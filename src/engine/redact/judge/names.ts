@@ -1,0 +1,133 @@
+// The one idea of "a name that means secret".
+import { detached } from "../spans.ts";
+import { piecesOf } from "./texture.ts";
+import { wordSet } from "./vocabulary.ts";
+
+/**
+ * What a name says of its value.
+ * - `password`: a person may have chosen it, so even words count.
+ * - `token`: a credential, unless it reads as words.
+ * - `hint`: a credential only if it looks generated.
+ */
+export type Meaning = "password" | "token" | "hint";
+
+/** Each means a password wherever it ends a name, as in PGPASSWORD. */
+const PASSWORD_ENDINGS = [
+  ...wordSet(`password passwd passphrase passcode pswd pssw pword passwort kennwort wachtwoord motdepasse contraseña
+    contrasena contrasenya senha lösenord losenord adgangskode passord salasana hasło haslo heslo jelszó jelszo şifre
+    sifre parola parolă lozinka geslo slaptažodis katasandi matkhau пароль κωδικός סיסמה رمز पासवर्ड รหัสผ่าน
+    密码 密碼 口令 パスワード 暗証番号 비밀번호 암호 secret secreto secreta segredo segreto geheim geheimnis sekret секрет`),
+];
+const PASSWORD_WORDS = wordSet("pass pwd pw psw passe mdp clave sandi khẩu psk community");
+const PASS_COMPOUND =
+  /^(?:db|pg|my?sql|ssh|s?ftp|smtp|mail|ldap|redis|user|admin|root|bind|store|key|keystore|require|master|proxy|sudo|vnc|wifi|app|new|old|srcstore|deststore|rpc|auth)(?:pass|pwd?)$/;
+
+const TOKEN_ENDINGS = [
+  ...wordSet(`token credential apikey accesskey secretkey privatekey privkey authkey masterkey appkey authorization
+    masterauth jeton токен 令牌 密钥 密鑰 秘钥 金鑰 トークン シークレット 토큰 시크릿`),
+];
+const TOKEN_WORDS = wordSet("auth cred creds bearer pat jwt otp totp hmac tok pepper sas");
+
+const KEY_ENDINGS = [
+  ..."key schlüssel schluessel sleutel chave chiave llave klucz nyckel anahtar anahtarı ключ キー 키".split(" "),
+];
+const KEY_WORDS = wordSet("clé cle clef");
+/** Before "key", these make it a credential. */
+const SECRET_KEYS = wordSet(`api access secret private priv auth master app application admin account client consumer
+  encryption encrypt enc decryption crypto cipher aes signing sign hmac jwt session shared preshared license licence
+  service server subscription storage deploy write root role unseal recovery webhook ingest integration stream
+  function functions security validation registration activation product`);
+/** Before "key" or "token", these make it no secret at all. */
+const OPEN_QUALIFIERS = wordSet(`public pub publishable site cache idempotency idempotence foreign partition sort row
+  object dedupe dedup lookup index query translation host rsa dsa ecdsa eddsa gpg pgp recipient verify verifying page next
+  continuation cursor pagination sync resume cancel cancellation change lock bos eos pad unk sep mask cls design`);
+
+const HINT_WORDS = wordSet(`session sessionid sessid phpsessid jsessionid sid cookie sig salt seed license licence login
+  authentication oauth ticket assertion verifier sk`);
+
+/** After a secret word, these leave the meaning as it was: API_KEY_PROD. */
+const VARIANTS = wordSet(`prod production live dev development test staging stage local old new current previous primary
+  secondary backup value val string str text plain plaintext raw base b hex encoded data content default v confirm
+  confirmation again repeat admin root ro rw wo`);
+/** After a secret word, these say that the value only describes the secret: TOKEN_URL. */
+const DESCRIPTORS = wordSet(`id ids name names file filename path dir url uri endpoint type kind length len size count
+  limit ttl timeout expiry expires expiration lifetime at hash digest checksum sha fingerprint thumbprint arn ref version
+  prefix suffix header field label pattern regex policy format method mode algorithm alg provider class hint address mint
+  contract command cmd env var description message error user username`);
+
+/** What the prefilter looks for. Every name with a meaning holds one of these. */
+export const NAME_KEYWORDS = [
+  ...["pass", "pwd", "psw", "pw\b", "pat\b", "pin\b", "psk", "mdp\b", "sig\b", "sid\b", "sas\b", "tok\b", "otp\b"],
+  ...["auth", "cred", "bearer", "jwt", "hmac", "pepper", "sess", "cookie", "salt", "seed", "licen", "login", "ticket"],
+  ...["assertion", "verifier", "clave", "sandi", "khẩu", "community", "clé", "cle\b", "clef", "_sk\b"],
+  ...PASSWORD_ENDINGS,
+  ...TOKEN_ENDINGS,
+  ...KEY_ENDINGS,
+];
+
+/** A name in a script without spaces is the keyword alone. */
+export const UNSPACED_NAME = new RegExp(NAME_KEYWORDS.filter((word) => word >= "\u0e00").join("|"), "y");
+
+const endingIn = (endings: string[]) => new RegExp(`(?:${endings.join("|")})s?$`);
+const ENDS = { password: endingIn(PASSWORD_ENDINGS), token: endingIn(TOKEN_ENDINGS), key: endingIn(KEY_ENDINGS) };
+const NOT_A_KEY = /(?:mon|don|tur|hot|hoc|joc|whis|pub|public|host|site)keys?$/;
+const NOT_A_PASS = wordSet(
+  "first second last next single multi two render by low high all tests final one per compiler",
+);
+
+const wordsOf = (name: string): string[] =>
+  (/^[ -~]*$/.test(name) ? piecesOf(name) : name.split(/[^\p{L}\p{M}]+/u))
+    .filter((word) => /^\D/.test(word))
+    .map((word) => word.toLowerCase());
+
+function meaningOfWord(word: string, before: string): Meaning | undefined {
+  if (word === "pass" && NOT_A_PASS.has(before)) return undefined;
+  if (word === "community") return /^(?:snmp|server|ro|rw|read|write)$/.test(before) ? "password" : undefined;
+  if (ENDS.password.test(word) || PASSWORD_WORDS.has(word) || PASS_COMPOUND.test(word)) return "password";
+  if (word === "pin") return "token";
+  if (ENDS.token.test(word) || TOKEN_WORDS.has(word)) return OPEN_QUALIFIERS.has(before) ? undefined : "token";
+  if (!ENDS.key.test(word) && !KEY_WORDS.has(word)) return HINT_WORDS.has(word) ? "hint" : undefined;
+  if (OPEN_QUALIFIERS.has(before) || NOT_A_KEY.test(word)) return undefined;
+  if (before === "secret" || before === "shared" || before === "preshared") return "password";
+  return SECRET_KEYS.has(before) ? "token" : "hint";
+}
+
+const MAX_REMEMBERED = 20_000;
+const remembered = new Map<string, Meaning | null>();
+
+/** `before` is the word ahead of the name, which counts in "API key" and "public key". */
+export function meaningOf(name: string, before = ""): Meaning | undefined {
+  const phrase = before ? `${before} ${name}` : name;
+  let meaning = remembered.get(phrase);
+  if (meaning === undefined) {
+    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+    meaning = readMeaning(name, before) ?? null;
+    remembered.set(detached(phrase), meaning);
+  }
+  return meaning ?? undefined;
+}
+
+function readMeaning(name: string, before: string): Meaning | undefined {
+  const words = wordsOf(name);
+  let diluted = false;
+  for (let index = words.length - 1; index >= 0; index--) {
+    const word = words[index] ?? "";
+    const meaning = meaningOfWord(word, words[index - 1] ?? before.toLowerCase());
+    if (meaning) return diluted ? "hint" : meaning;
+    if (DESCRIPTORS.has(word) || ENDS.key.test(word) || ENDS.token.test(word)) return undefined;
+    diluted ||= !VARIANTS.has(word);
+  }
+  return undefined;
+}
+
+const IDENTIFYING = wordSet(`id ids uuid guid hash hashes digest checksum sum sha md commit rev revision etag integrity
+  fingerprint thumbprint nonce public pub pubkey publickey publishable address addr cid oid sri signature cursor
+  trace span request version ref name file path tx txid mint serial build state challenge cache idempotency site sitekey
+  verification page next continuation modulus n x y kid iv recipient`);
+
+/** Whether a name says that its value, however random, only identifies something. */
+export const identifies = (name: string): boolean =>
+  !meaningOf(name) &&
+  wordsOf(name)
+    .slice(-3)
+    .some((word) => IDENTIFYING.has(word));

@@ -1,0 +1,89 @@
+// Whether characters read as words, or were drawn at random.
+
+/** For each letter, those that commonly follow it in English and in identifiers. */
+const FOLLOWERS =
+  "a:bcdfgiklmnprstuvwxyz b:aceijlorsuy c:acdehiklmorstuy d:abdefgilorsuy e:abcdefgilmnopqrstuvwxy f:aefilorstuy " +
+  "g:aeghilnorsu h:aeilmortuy i:abcdefgklmnopqrstvxz j:aeosu k:aeis l:acdefilopstuvy m:abeilmnopsuy " +
+  "n:acdefgiklnopstuvy o:abcdfgijklmnoprstuvwxy p:acdehiloprstuy q:u r:abcdefgiklmnoprstuvy s:acdefhiklmnopqrstuwy " +
+  "t:acdefhilmoprstuwy u:abcdefgilmnoprst v:aeio w:aehinors x:ceipt y:eilmnopst z:aei";
+
+/** By the low five bits of each letter, which ignore its case. */
+const pairIndex = (text: string, first: number, second: number) =>
+  ((text.charCodeAt(first) & 31) << 5) | (text.charCodeAt(second) & 31);
+
+const COMMON_PAIRS = new Uint8Array(1024);
+for (const row of FOLLOWERS.split(" ")) {
+  for (let follower = 2; follower < row.length; follower++) COMMON_PAIRS[pairIndex(row, 0, follower)] = 1;
+}
+
+const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
+const LETTERS_PER_RARE_PAIR = 6;
+
+/** Cuts at punctuation and at each change of case or to digits: `apiKey2` is api, Key, 2. */
+export const piecesOf = (text: string): string[] => text.match(PIECE) ?? [];
+
+function isPronounceable(piece: string): boolean {
+  if (piece.length < 3 || !/[aeiouy]/i.test(piece)) return false;
+  let rare = 0;
+  for (let index = 1; index < piece.length; index++) if (!COMMON_PAIRS[pairIndex(piece, index - 1, index)]) rare++;
+  return rare <= (piece.length + 1) / LETTERS_PER_RARE_PAIR;
+}
+
+const ABBREVIATION =
+  /^(?:id|db|to|of|is|in|on|by|at|as|or|no|my|ui|io|js|ts|ip|os|up|it|if|an|be|do|fn|cb|jwt|ssh|ssl|tls|url|uri|sql|xml|css|html|https?|json|aws|gcp|pwd|cfg|ctx|str|src|tmp|msg|std|dns|tcp|cmd|pkg|rsa|sha|kms|pkcs|csrf|smtp|ldap|hmac|npm|utf|sdk|ptr|buf|obj)$/i;
+
+/** The share of the letters and digits that stand in words. Random text has about a sixth, names nearly all. */
+export function wordShare(text: string): number {
+  let inWords = 0;
+  let all = 0;
+  for (const piece of piecesOf(text)) {
+    all += piece.length;
+    if (isPronounceable(piece) || (piece.length <= 5 && ABBREVIATION.test(piece))) inWords += piece.length;
+  }
+  return all === 0 ? 1 : inWords / all;
+}
+
+/** `abcdef`, `0123456789`, `aaaa`. */
+export function isSequence(text: string): boolean {
+  let steps = 0;
+  for (let index = 1; index < text.length; index++) {
+    const step = text.charCodeAt(index) - text.charCodeAt(index - 1);
+    if (step === 0 || step === 1) steps++;
+  }
+  return steps > text.length * 0.6;
+}
+
+const HEXADECIMAL = /^(?:0x)?(?=.*\d)(?=.*[a-f])[\da-f-]{16,}$/i;
+const SAMPLE_LENGTH = 256;
+
+export const isUuid = (text: string): boolean => /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
+
+/** Whether `text` looks generated. Digits alone never do: they are times, counts and ids. */
+export function isRandom(text: string): boolean {
+  const sample = text.slice(-SAMPLE_LENGTH);
+  if (!/[A-Za-z]/.test(sample) || isSequence(sample)) return false;
+  if (HEXADECIMAL.test(sample)) return true;
+  const share = wordShare(sample);
+  const letters = sample.replace(/[^A-Za-z]/g, "");
+  if (share >= 0.5) return share < 0.75 && letters.length >= 12 && changesCaseOften(sample);
+  // A word and a date is not random, though little of it is words.
+  return share === 0 || wordShare(sample.replace(/\d{3,}/g, " ")) < 0.7;
+}
+
+/** Chance makes some syllables, but no name changes between cases and digits as often as chance does. */
+function changesCaseOften(text: string): boolean {
+  const pieces = text.split(/[^A-Za-z\d]+/).map((part) => Math.max(0, piecesOf(part).length - 1));
+  return pieces.reduce((sum, changes) => sum + changes) > text.length * 0.34;
+}
+
+/** Random, and drawn from both cases: unlike a hash in hexadecimal, or a name in capitals. */
+export const isMixedRandom = (text: string): boolean =>
+  /[a-z][^a-z]*[a-z]/.test(text) && /[A-Z][^A-Z]*[A-Z]/.test(text) && isRandom(text);
+
+const TECHNICAL_NUMBER = /(?<=[A-Za-z_-])(?:\d|16|32|64|128|256|384|512|509|25519)(?!\d)/g;
+
+/** Words and nothing else, however they are joined: a name, a phrase or a plain password. */
+export function isWords(text: string): boolean {
+  const letters = text.replace(TECHNICAL_NUMBER, " ");
+  return /^[\p{L}\p{M}\s_.:/'-]+$/u.test(letters) && (letters.length < 8 || !isRandom(text));
+}

@@ -1,0 +1,186 @@
+import { ESCAPES, type EscapeName, undoEscapes } from "./escapes.ts";
+import { isRandom } from "./judge/texture.ts";
+import { isDistinctive } from "./judge/values.ts";
+import { decodeLayer, type Layer } from "./layers.ts";
+import { lowBytes, MIN_RUN_LENGTH } from "./prefilter.ts";
+import { detached, type Hit } from "./spans.ts";
+
+export const KNOWN_VALUE = "known-value";
+/** Whatever a rule says of a value is more telling than that it was known. */
+const RANK = 2_000_000;
+
+// The search reads GRAM bytes at every STRIDE-th position, so it meets any stretch of ANCHOR characters.
+const GRAM = 6;
+const STRIDE = 3;
+const ANCHOR = GRAM + STRIDE - 1;
+const FILTER_BITS = 22;
+/** A random value that was cut short or wrapped is still recognised by this much of it. */
+const MIN_FRAGMENT = 12;
+/** Of a longer value only the ends are anchored. */
+const MAX_ANCHORED = 256;
+/** Values that differ only here and there would otherwise all be compared at each place where one stands. */
+const MAX_SHARING = 4;
+
+interface Known {
+  rule: string;
+  value: string;
+}
+
+/** One way in which a known value can be written. */
+interface Form {
+  text: string;
+  known: Known;
+  /** Where the random part starts, if a fragment of it counts. */
+  fragmentsFrom: number | undefined;
+}
+
+interface Anchor {
+  form: Form;
+  offset: number;
+  next: Anchor | undefined;
+  sharing: number;
+}
+
+const viewOf = (bytes: Buffer) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+const gramAt = (view: DataView, at: number) =>
+  Math.imul(view.getInt32(at, true) ^ Math.imul(view.getUint16(at + 4, true), 0x85ebca6b), 0x9e3779b1) >>> 2;
+const bitOf = (gram: number) => gram >>> (30 - FILTER_BITS);
+
+/** Values to remove wherever they stand. A search takes the same time for ten of them as for ten thousand. */
+export class KnownValues {
+  readonly #forms = new Map<string, Form>();
+  readonly #anchors = new Map<number, Anchor>();
+  readonly #filter = new Int32Array(1 << (FILTER_BITS - 5));
+  /** A team's values that are too short to anchor. */
+  readonly #short: Form[] = [];
+
+  /** Adds a value, distinctive or not. */
+  insist(value: string): void {
+    this.#addForms({ rule: KNOWN_VALUE, value }, value, true);
+  }
+
+  /** Adds a credential if it is distinctive, and whatever it decodes to. */
+  learn({ rule, value, parts }: Pick<Hit, "rule" | "value" | "parts">): void {
+    const earlier = this.#forms.get(parts?.[0] ?? value)?.known;
+    if (earlier?.rule === KNOWN_VALUE) earlier.rule = rule;
+    if (earlier?.value === value || (!parts && !isDistinctive(value))) return;
+    const known = { rule, value: detached(value) };
+    for (const text of parts ?? [value, ...readingsOf(value)]) {
+      if (isDistinctive(text)) this.#addForms(known, text, !parts);
+    }
+  }
+
+  /** Every known value in `text`, and in what its layers decode to. */
+  search(text: string, layers: readonly Layer[]): Hit[] {
+    if (this.#forms.size === 0) return [];
+    const hits = this.#searchPlain(text);
+    for (const layer of layers) {
+      const decoded = decodeLayer(text, layer);
+      for (const hit of this.search(decoded.text, layer.inner)) hits.push({ ...hit, ...decoded.sourceOf(hit) });
+    }
+    return hits;
+  }
+
+  #addForms(known: Known, text: string, inFragments: boolean): void {
+    const prefix = /^(?:[A-Za-z]{1,12}\d{0,2}[_.:-]){1,4}/.exec(text)?.[0].length ?? 0;
+    this.#add(known, text, inFragments && isRandom(text.slice(prefix)) ? prefix : undefined);
+    if (text.includes(" ")) this.#add(known, text.replaceAll(" ", "+"));
+    // Layers are looked for in long runs of ASCII, which these would not make.
+    if (text.length < MIN_RUN_LENGTH || /[^\0-~]/.test(text)) {
+      for (const form of base64Forms(text)) if (form.length >= ANCHOR) this.#add(known, form);
+    }
+  }
+
+  #add(known: Known, text: string, fragmentsFrom?: number): void {
+    if (this.#forms.has(text)) return;
+    const form = { text: text === known.value ? known.value : detached(text), known, fragmentsFrom };
+    this.#forms.set(form.text, form);
+    if (text.length < ANCHOR) {
+      this.#short.push(form);
+      return;
+    }
+    const view = viewOf(lowBytes(text));
+    const last = text.length - ANCHOR;
+    const sharingAt = (offset: number) =>
+      Math.max(...[0, 1, 2].map((shift) => this.#anchors.get(gramAt(view, offset + shift))?.sharing ?? 0));
+    const anchor = (offset: number) => {
+      for (let at = offset; at < offset + STRIDE; at++) {
+        const gram = gramAt(view, at);
+        const next = this.#anchors.get(gram);
+        this.#anchors.set(gram, { form, offset: at, next, sharing: (next?.sharing ?? 0) + 1 });
+        (this.#filter[bitOf(gram) >>> 5] as number) |= 1 << bitOf(gram);
+      }
+    };
+    const offsets = [last];
+    for (let offset = fragmentsFrom ?? 0; offset < last; offset += ANCHOR) {
+      if (offset < MAX_ANCHORED) offsets.push(offset);
+    }
+    const free = offsets.filter((offset) => sharingAt(offset) < MAX_SHARING);
+    if (free.length === 0) anchor(offsets.reduce((a, b) => (sharingAt(b) < sharingAt(a) ? b : a)));
+    for (const offset of fragmentsFrom === undefined ? free.slice(0, 1) : free) anchor(offset);
+  }
+
+  #searchPlain(text: string): Hit[] {
+    const hits: Hit[] = [];
+    const add = ({ known }: Form, start: number, end: number) => hits.push({ ...known, start, end, rank: RANK });
+    for (const form of this.#short) {
+      for (let at = text.indexOf(form.text); at >= 0; at = text.indexOf(form.text, at + form.text.length)) {
+        add(form, at, at + form.text.length);
+      }
+    }
+    if (text.length < ANCHOR) return hits;
+    const view = viewOf(lowBytes(text));
+    const comparedUpTo = new Map<Form, number>();
+    const fragments: Hit[] = [];
+    for (const at of candidates(view, text.length, this.#filter)) {
+      for (let anchor = this.#anchors.get(gramAt(view, at)); anchor; anchor = anchor.next) {
+        const { form, offset } = anchor;
+        if (at + GRAM <= (comparedUpTo.get(form) ?? 0)) continue;
+        const origin = at - offset;
+        if (origin >= 0 && text.startsWith(form.text, origin)) {
+          add(form, origin, origin + form.text.length);
+          comparedUpTo.set(form, origin + form.text.length);
+        } else if (form.fragmentsFrom !== undefined) {
+          let [from, to] = [offset, offset];
+          while (from > 0 && text[origin + from - 1] === form.text[from - 1]) from--;
+          while (to < form.text.length && text[origin + to] === form.text[to]) to++;
+          const telling = form.text.slice(Math.max(from, form.fragmentsFrom), to);
+          if (telling.length < MIN_FRAGMENT - Math.min(4, Math.max(0, form.fragmentsFrom - from))) continue;
+          if (isRandom(telling))
+            fragments.push({ ...form.known, start: origin + from, end: origin + to, rank: RANK + 1 });
+        }
+      }
+    }
+    return hits.concat(fragments);
+  }
+}
+
+function candidates(view: DataView, length: number, filter: Int32Array): number[] {
+  const positions: number[] = [];
+  for (let at = 0; at + GRAM <= length; at += STRIDE) {
+    const bit = bitOf(gramAt(view, at));
+    if ((filter[bit >>> 5] as number) & (1 << bit)) positions.push(at);
+  }
+  return positions;
+}
+
+/** The characters that depend on `text` alone, at each of base64's three alignments. */
+function base64Forms(text: string): string[] {
+  const bytes = Buffer.from(text);
+  const inner = [0, 1, 2].map((shift) =>
+    Buffer.concat([Buffer.alloc(shift), bytes])
+      .toString("base64")
+      .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + bytes.length) * 4) / 3)),
+  );
+  return [bytes.toString("base64"), ...inner];
+}
+
+/** What a value may stand for: it can be escaped, or be base64 of a password or of `user:password`. */
+function readingsOf(value: string): string[] {
+  const readings = /[\\%&]/.test(value)
+    ? Object.keys(ESCAPES).map((name) => undoEscapes(name as EscapeName, value).text)
+    : [];
+  const unpacked = /^[A-Za-z\d+/]{11,}={0,2}$/.test(value) ? Buffer.from(value, "base64").toString("latin1") : "";
+  if (/^[ -~]+\n?$/.test(unpacked)) readings.push(unpacked.trimEnd().replace(/^[\w.@-]*:/, ""));
+  return readings;
+}

@@ -1,0 +1,184 @@
+// Passwords that only a tool's own syntax gives away. Flags that say what they hold are left to the labels.
+import { isCredential, isPassword } from "../judge/values.ts";
+import { argumentAt, restOf, type Value } from "./reading.ts";
+import { type Finder, matchAt, type Rule, skip } from "./rule.ts";
+
+const ID = "password-argument";
+const REACH = 400;
+
+/** The command so far, across continued lines. */
+function commandBefore(text: string, at: number): string {
+  const before = text.slice(Math.max(0, at - REACH), at).replace(/[\\`^]\r?\n/g, " ");
+  const starts = ["\n", " && ", " | ", "; "].map((mark) => before.lastIndexOf(mark));
+  return before.slice(Math.max(...starts) + 1);
+}
+
+const tools = (names: string) =>
+  new RegExp(`(?<![\\w-])(?:${names.trim().split(/\s+/).join("|")})(?:\\.exe|\\.sh)?(?:\\s|$)`);
+
+/** For each short flag, the tools that take a password after it. */
+const PASSWORD_FLAGS: Record<string, RegExp> = {
+  p: tools(`mongo\\w* sshpass(?=\\s*$) login 7z[ar]? (?:un)?rar influx cqlsh cypher-shell beeline rabbitmqadmin useradd
+    usermod wmiexec\\S* psexec\\S* evil-winrm crackmapexec nxc ncftp\\w* iscsiadm unlock-keychain create-keychain
+    set-keychain-password pk12util arangosh couchbase-cli cbq hdbsql rdesktop kcadm esxcli snowsql`),
+  P: tools(`sqlcmd bcp osql isql tsql sqsh (?:un)?zip ipmitool mosquitto_[ps]ub security\\simport mqtt\\w* xz-crypt`),
+  a: tools("(?:redis|valkey|keydb)-(?:cli|benchmark)"),
+  w: tools("ldap\\w+ add-(?:generic|internet)-password dsconf vsql"),
+  k: tools("openssl\\s(?:enc|aes\\S+|des\\S*) set-key-partition-list nuget\\spush"),
+  K: tools("openssl\\s(?:enc|aes\\S+)"),
+  s: tools("slappasswd"),
+  c: tools("snmp\\w+"),
+  A: tools("snmp\\w+"),
+  X: tools("snmp\\w+"),
+  N: tools("ssh-keygen"),
+};
+/** These read `-p secret` as a database's name, so only a joined value is a password. */
+const JOINED_ONLY = tools("mysql\\w* mariadb[\\w-]* mycli");
+const USER_FLAG = /\s(?:-[uUl]|--user(?:name)?)[ =]?["']?[A-Za-z]/;
+const PORT_OR_PATH = /^[\d.:]+(?:\/\w+)?$|\/[\w.-]+\//;
+
+const afterShortFlag: Finder = (text, at, found) => {
+  const flag = text.charAt(at + 2);
+  const isJoined = !/[ =]/.test(text.charAt(at + 3));
+  const value = argumentAt(text, at + (isJoined ? 3 : 4));
+  if (value.text.length < 3 || (!value.quoted && value.text.startsWith("-"))) return undefined;
+  const command = commandBefore(text, at);
+  const isListed = PASSWORD_FLAGS[flag]?.test(command) && (!isJoined || value.quoted || !/^[a-z-]+$/.test(value.text));
+  const isMysql = flag === "p" && JOINED_ONLY.test(command);
+  const isLogin = () =>
+    /[pP]/.test(flag) &&
+    !isJoined &&
+    USER_FLAG.test(command) &&
+    !PORT_OR_PATH.test(value.text) &&
+    isCredential(value.text, "password", "loose");
+  if ((isMysql ? isJoined : isListed) ? isPassword(value.text) : isLogin()) found(value);
+  return undefined;
+};
+
+const ARGUMENT = String.raw`(?:'[^'\n]{0,200}'|"[^"\n]{0,200}"|[^\s|;&]{1,200})`;
+const FLAGS = String.raw`(?: --?[\w-]{1,30}){0,6}`;
+
+/** `lead` runs from the keyword to the password. In it, ARG stands for any one argument and FLAGS for some flags. */
+function after(
+  keywords: string[],
+  lead: RegExp,
+  catches: string[],
+  spares: string[],
+  pick = (value: Value): Value | undefined => value,
+): Rule {
+  let pattern: RegExp | undefined;
+  return {
+    id: ID,
+    keywords,
+    find(text, at, found) {
+      pattern ??= new RegExp(lead.source.replaceAll("ARG", ARGUMENT).replaceAll("FLAGS", FLAGS), `${lead.flags}y`);
+      const match = matchAt(pattern, text, at);
+      const value = match && pick(argumentAt(text, at + match[0].length));
+      if (value && (value.quoted || !value.text.startsWith("-")) && isPassword(value.text)) found(value);
+      return undefined;
+    },
+    catches,
+    spares,
+  };
+}
+
+const afterUser = (value: Value): Value | undefined => {
+  const offset = skip(/[^\s:%]{0,128}[:%](?!\/\/)/y, value.text, 0);
+  return offset > 0 && !/^(?:\d+|\$\S+|(\w+):\1)$|^\d+:\d+$/.test(value.text) ? restOf(value, offset) : undefined;
+};
+
+export const COMMAND_RULES: Rule[] = [
+  {
+    id: ID,
+    keywords: [..."pawkscxn"].map((flag) => ` -${flag}`),
+    find: afterShortFlag,
+    catches: [
+      "mysql -u root -p«{a12}» shop",
+      "docker login -u deploy -p '«{a6} {d4}»' registry.example.test",
+      "sshpass -p «sunflower» ssh -p 2222 deploy@host",
+      "redis-cli -h cache \\\n  -a «{a12}» ping",
+      "anytool -u dana -p «{a12}»",
+    ],
+    spares: [
+      "mysql -u root -p shop",
+      "mkdir -p build/output",
+      "docker run -u app -p 8080:80 app",
+      'redis-cli -a "$PASSWORD"',
+    ],
+  },
+  after(
+    [" -u", " -a", " --user", " --proxy-user", " --auth", "creds", " --basic"],
+    /(?= -[uUa]| --|creds)(?<=\b(?:curl|https?|xh|smbclient|rpcclient|winexe|skopeo|podman|buildah|etcdctl|ab|hey|ngrok)\b(?:[^\n]|\\\r?\n){0,400})(?: -[uUa] ?|[ a-z-]{5,14}[ =])/,
+    ["curl -s -u deploy:«{a12}» https://example.test", "smbclient //host/share -U 'dana%«{a12}»'"],
+    ['curl -u "$USER:$PASSWORD" https://example.test', "docker run -u 1000:1000 app"],
+    afterUser,
+  ),
+  after(
+    [" -u"],
+    /(?<=\bcurl\b(?:[^\n]|\\\r?\n){0,400}) -u ?(?=["']?[\w-]{20,200}:["'\s])/,
+    ["curl -u «{h32}»: https://example.test"],
+    ["curl -u $STRIPE_KEY: https://example.test"],
+    (value) => ({ ...value, end: value.end - 1, text: value.text.slice(0, -1) }),
+  ),
+  after(
+    ["echo ", "printf "],
+    /\w+FLAGS(?: ["']%s(?:\\n)?["'])? (?=ARG ?\|[^\n|]{0,200}?(?:-stdin|--stdin|sudo -\w?S|--with-token|passphrase-fd|\bkinit|cryptsetup|\bsecrets? (?:set|put|create)))/,
+    ["echo '«{a12}»' | docker login -u deploy --password-stdin", "echo «{a12}» | sudo -S reboot"],
+    ['echo "$TOKEN" | docker login --password-stdin', "echo {a12} | wc -c"],
+  ),
+  after(
+    ["echo "],
+    /echo (?=ARG ?\| ?(?:sudo )?(?:chpasswd|base64))/,
+    ["echo 'deploy:«{a12}»' | chpasswd"],
+    ["echo 'Note: hello' | base64"],
+    afterUser,
+  ),
+  after(
+    ["<<<"],
+    /(?<=(?:-stdin|sudo -S|--with-token|passphrase-fd|kinit)[^\n]{0,120})<<< ?/,
+    ["docker login --password-stdin <<< '«{a12}»'"],
+    ["grep x <<< '{a12}'"],
+  ),
+  after(
+    ["htpasswd", "mosquitto_passwd"],
+    /\w+(?: -[a-zA-Z]+(?: \d+)?){0,4}(?:(?<= -\w*n\w*(?: \d+| -\w+){0,3})| ARG)(?<= -\w*b[^\n]{0,240}) ARG /,
+    ["htpasswd -bc .htpasswd dana «{a12}»", "htpasswd -nbB dana «{a12}»"],
+    ["htpasswd -c .htpasswd dana"],
+  ),
+  after(
+    ["add_user ", "change_password ", "authenticate_user ", "net user ", "wpa_passphrase ", "net use "],
+    /(?:net use(?: \w:)? \\\S{1,200}(?: \/user:\S{1,80})?|(?<=ctl )\w+ ARG|(?:net user|wpa_passphrase) ARG) (?!\/)/,
+    ["rabbitmqctl add_user app «{a12}»", "net user dana «{a12}» /add"],
+    ["net user dana /delete", "add_user adds someone new"],
+  ),
+  after(
+    ["ConvertTo-SecureString", "mysqladmin", "openssl passwd", "set-initial-password"],
+    /(?:ConvertTo-SecureStringFLAGS|mysqladmin[^\n]{0,120} password|openssl passwdFLAGS|set-initial-password) /,
+    ["ConvertTo-SecureString '«{a12}»' -AsPlainText -Force", "mysqladmin -u root password «sunflower»"],
+    ["ConvertTo-SecureString $plain -AsPlainText"],
+  ),
+  after(
+    ["/p:", "/p "],
+    /(?<=\b(?:\w?freerdp|signtool|cmdkey|schtasks)\b[^\n]{0,300} )\/p[: ]/,
+    ["xfreerdp /u:dana /p:«{a12}» /v:host"],
+    ["msbuild /p:Configuration=Release"],
+  ),
+  after(
+    ["identified "],
+    /identified (?:with \w{1,40} )?(?:by|as) (?:password )?(?=["']|(?<=IDENTIFIED BY )\S)/i,
+    ["ALTER USER app IDENTIFIED BY '«{a12}»';"],
+    ["Each row is identified by position."],
+  ),
+  after(
+    ["auth "],
+    /(?<=(?:^|\d> |redis-cli[^\n]{0,80} ))(?:AUTH|(?<=> )auth) (?!PLAIN|LOGIN|TLS|CRAM|XOAUTH)(?:\w{1,40} (?=\S+\r?$))?(?=\S+\r?$)/m,
+    ["127.0.0.1:6379> AUTH «{a12}»"],
+    ["AUTH LOGIN", "AUTH is not enabled here"],
+  ),
+  after(
+    ["snmp-server community ", "rocommunity ", "rwcommunity ", "key-string ", "isakmp key ", "-server key "],
+    /[\w-]+ (?:(?:community|key) )?(?:[067] )?/,
+    ["snmp-server community «{a12}» RO"],
+    ["snmp-server community public RO"],
+  ),
+];

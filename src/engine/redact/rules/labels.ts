@@ -1,0 +1,108 @@
+import { meaningOf, NAME_KEYWORDS, UNSPACED_NAME } from "../judge/names.ts";
+import { isCredential } from "../judge/values.ts";
+import { type Label, valueOfLabel } from "./joins.ts";
+import { inFull, valueAt } from "./reading.ts";
+import { matchAt, type Rule, skip } from "./rule.ts";
+import { valuesBelow } from "./tables.ts";
+
+const MAX_NAME_LENGTH = 80;
+/** From Thai on, scripts set no spaces between words. */
+const FIRST_UNSPACED = 0xe00;
+const IN_ASCII_NAME = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w.-]/.test(String.fromCharCode(code))));
+
+const inName = (code: number) =>
+  code < 128 ? IN_ASCII_NAME[code] === 1 : (code >= 0xc0 && code < FIRST_UNSPACED) || code >> 8 === 0x1e;
+
+function wordBefore(text: string, start: number): string {
+  if (text[start - 1] !== " ") return "";
+  let from = start - 1;
+  while (start - from < 20 && inName(text.charCodeAt(from - 1))) from--;
+  return text.slice(from, start - 1);
+}
+
+/** The whole name around a keyword. */
+function nameAt(text: string, at: number): Omit<Label, "meaning"> {
+  let [start, end] = [at, at];
+  if (!inName(text.charCodeAt(at))) end = skip(UNSPACED_NAME, text, at);
+  else {
+    while (at - start < MAX_NAME_LENGTH && inName(text.charCodeAt(start - 1))) start--;
+    while (end - at < MAX_NAME_LENGTH && inName(text.charCodeAt(end))) end++;
+    while (text[end - 1] === ".") end--;
+  }
+  return { start, end, name: text.slice(start, end) };
+}
+
+const NEXT_ITEM = /["']?,\s{0,40}(?=["'])|\r?\n[ \t]{0,40}- /y;
+
+export const labelledSecret: Rule = {
+  id: "secret",
+  keywords: NAME_KEYWORDS,
+  find(text, at, found) {
+    const { start, end, name } = nameAt(text, at);
+    const meaning = meaningOf(name, wordBefore(text, start));
+    if (!meaning) return end;
+    const label = { start, end, name, meaning };
+    let value = valueOfLabel(text, label);
+    let done = value ? end : valuesBelow(text, label, found);
+    while (value) {
+      const span = inFull(text, value);
+      found(span);
+      done = span.end;
+      const comma = name.endsWith("s") || name.endsWith("S") ? matchAt(NEXT_ITEM, text, done) : null;
+      value = comma ? valueAt(text, done + comma[0].length) : undefined;
+      if (value && !isCredential(value.text, "hint")) break;
+    }
+    return done;
+  },
+  catches: [
+    "DB_PASSWORD=«{a12}»\nDB_HOST=db",
+    "POSTGRES_PASSWORD: «sunflower»",
+    "passphrase = «amber bison cedar daisy»",
+    '{"clientSecret": "«{u40}»", "clientId": "{u40}"}',
+    'const apiKey: &str = "«{h32}»";',
+    'var token = []byte("«{a32}»")',
+    'password = os.getenv("DB_PASS") or "«{a12}»"',
+    "password: ${DB_PASSWORD:-«{a12}»}",
+    "define('DB_PASSWORD', '«{a12}»');",
+    'builder.setPassword("«{a12}»")',
+    'if (password === "«{a12}»") open();',
+    "<password>«{a12}»</password>",
+    "<key>ApiToken</key>\n<string>«{h32}»</string>",
+    '<add key="SmtpPassword" value="«{a12}»" />',
+    "- name: API_TOKEN\n  value: «{h32}»",
+    'variable "db_password" {\n  type = string\n  default = "«{a12}»"\n}',
+    "api_token: >-\n  «{h32}»",
+    'API_KEYS = ["«{h32}»", "«{h32}»"]',
+    "Server=db;Password=«{a12}»;Initial Catalog=shop",
+    "GET /items?api_key=«{h32}»&limit=20",
+    "Authorization: Bearer «{h32}»",
+    "Cookie: theme=dark; sessionid=«{l32}»; lang=en",
+    "deploy --api-token «{h32}» --verbose",
+    "gh secret set DEPLOY_TOKEN --body «{h32}»",
+    "ENV DB_PASSWORD «{a12}»",
+    "machine git.example.test login deploy password «{a12}»",
+    "| `SMTP_PASS` | `«{a12}»` |",
+    "user,password,role\ndana,«{a12}»,admin\nlee,«{a12}»,reader",
+    "The password for staging is «{a12}».",
+    "Das Passwort lautet «{a12}»",
+    "Mot de passe : «{a12}»",
+    "Пароль: «{a12}»",
+    "数据库密码是«{a12}»，请保密",
+  ],
+  spares: [
+    "interface Login { password: string; token?: Token }",
+    "const token = await auth.refreshToken(session);",
+    "self.password = password",
+    'url = "api_key=" + key + "&page=2"',
+    'if (apiKey == "") return;',
+    "API_KEY=<MY_TOKEN>",
+    "TOKEN=$(gh auth token)",
+    "password: ${{ secrets.DB_PASSWORD }}",
+    "max_tokens: 4096",
+    "PASSWORD_FILE=/run/secrets/db",
+    "PublicKey = {b43}=",
+    "Password: must contain at least twelve characters.",
+    "The token is invalid because the clock drifted.",
+    "  --password  Password for the database user",
+  ],
+};

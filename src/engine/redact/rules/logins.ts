@@ -1,0 +1,100 @@
+// A password that is known by standing next to a user's name, and cookies.
+import { identifies } from "../judge/names.ts";
+import { isCredential, isPassword } from "../judge/values.ts";
+import { isCode } from "./reading.ts";
+import { byPattern, lineAfter, matchAt, type Rule } from "./rule.ts";
+
+const CALL = /\w{0,24}(?: ?[=:] ?[([]|\()((?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[^"'()[\]]){8,400})[)\]]/dy;
+const LATER_STRING = /,\s*(?:"([^"\n]*)"|'([^'\n]*)')/dg;
+const USER_THEN_PASSWORD = /^\s*(["'])[\w.@\\-]+\1,\s*(["'])[^\n]+\2\s*$/;
+const NAMES_A_THING = /^[\w-]+(?:[./:][\w-]+)+$|^[a-z]+(?:[_-][a-z]+)*[_-]?\d?$|[\s=]/;
+const TRACKING_COOKIE = /^_(?:g|fb|hj|cl|uet|pk)|^(?:ajs|amp|mp)_|consent/i;
+
+const isLoosePassword = (value: string) => isCredential(value, "password", "loose") && !isCode(value);
+
+export const LOGIN_RULES: Rule[] = [
+  {
+    id: "password",
+    keywords: ["auth", "login", "signin", "sign_in", "credential", "connect", "mysqli", "new PDO", "bind_s", "logon"],
+    find(text, at, found) {
+      const call = matchAt(CALL, text, at);
+      const [list, offset] = [call?.[1], call?.indices?.[1]?.[0] ?? 0];
+      if (!call || !list || /^author(?!i)/i.test(call[0])) return undefined;
+      const isPair = /^(?:auth|login|credentials?)\W/i.test(call[0]) && USER_THEN_PASSWORD.test(list);
+      for (const { indices } of list.matchAll(LATER_STRING)) {
+        const [start, end] = indices?.[1] ?? indices?.[2] ?? [0, 0];
+        const value = list.slice(start, end);
+        const isTelling =
+          isCredential(value, "password", "loose") && (!NAMES_A_THING.test(value) || isCredential(value, "hint"));
+        if (isTelling || (isPair && isCredential(value, "password")))
+          found({ start: offset + start, end: offset + end });
+      }
+      return undefined;
+    },
+    catches: [
+      'requests.get(url, auth=("dana", "«{a12}»"))',
+      'DriverManager.getConnection(url, "app", "«{a12}»");',
+      "smtp.login('dana@example.test', '«sunflower»')",
+    ],
+    spares: ['socket.connect(8080, "db1.example.test")', "login(user, password)"],
+  },
+  {
+    id: "password",
+    keywords: [":543", ":6432:", ":*:"],
+    find: byPattern(
+      /(?<=(?:^|[\s"'→])[\w.*-]{1,200}):(?:\d{4}|\*):[\w*-]{1,64}:[\w.@*-]{1,64}:(?<secret>[^\s"']{3,200}(?: [a-z]+){0,8})(?=["'\r]|$)/dmy,
+      isPassword,
+    ),
+    catches: ["db.example.test:5432:orders:app:«{a12}»"],
+    spares: ["hostname:5432:database:username:password"],
+  },
+  {
+    id: "password",
+    keywords: ["login", "log in", "sign in", "cred", "account", "zugang", "user/pass", "user:pass", "userpwd", "auth"],
+    find: byPattern(
+      /[a-z/: ]{4,18}?(?: (?:with|as|are|is|using|for \w{1,20}))?(?:["']? ?[:=,] ?| )["'`]?[\w.@-]{2,60}(?:`? \/ `?|:|\/)(?!\/)(?<secret>[^\s"'`/:]{5,100}[^\s"'`/:.,;)])(?![\w/:])/diy,
+      (value) => /[A-Za-z]/.test(value) && !NAMES_A_THING.test(value) && isLoosePassword(value),
+    ),
+    catches: ["Log in with admin / «K{a8}42!»", "credentials: dana:«K{a8}42»"],
+    spares: ["login with GitHub / Google", "auth: src/login.ts"],
+  },
+  {
+    id: "basic-auth",
+    keywords: ["basic ", "auth plain "],
+    find: byPattern(/[a-z ]{5,10} (?<secret>[A-Za-z\d+/]{8,}={0,2})/diy, (value) => {
+      const password = /^\0?[!-~]*?[:\0]([ -~]*)\n?$/.exec(Buffer.from(value, "base64").toString("latin1"))?.[1];
+      return password !== undefined && (password === "" || isPassword(password));
+    }),
+    catches: [`header.set(name, "Basic «${btoa("dana:sunflower")}»")`],
+    spares: ["Basic authentication is off."],
+  },
+  {
+    id: "cookie",
+    keywords: ["cookie", " -b "],
+    find(text, at, found) {
+      const lead = matchAt(/(?:cookie["']?\]?(?: ?[:=,]| )| -b) ?["']?(?=[\w.-]{1,80}=)/iy, text, at);
+      if (!lead) return undefined;
+      const from = at + lead[0].length;
+      const line = lineAfter(text, from, 8192);
+      let done = 0;
+      for (const { 0: pair, 1: name = "", 2: value = "", index } of line.matchAll(
+        /([\w.-]+)="?([^\s;"'\\]*)"?(?:; ?|(?=.)|$)/gy,
+      )) {
+        const start = from + index + pair.indexOf(value, name.length);
+        const isOpen = TRACKING_COOKIE.test(name) || (identifies(name) && !/sess|auth/i.test(name));
+        if (!isOpen && isCredential(value, "hint")) found({ start, end: start + value.length });
+        done = index + pair.length;
+      }
+      return from + done;
+    },
+    catches: ["Cookie: theme=dark; remember_me=«{u40}»; lang=en", "curl -b 'app=«{h32}»' https://example.test"],
+    spares: ["Set-Cookie: theme=dark; Path=/; Max-Age=31536000"],
+  },
+  {
+    id: "cookie",
+    keywords: ["\tTRUE\t", "\tFALSE\t"],
+    find: byPattern(/\t[A-Z]+\t\d{1,12}\t[\w.-]{1,80}\t(?<secret>\S{16,})/dy, (value) => isCredential(value, "hint")),
+    catches: ["example.test\tFALSE\t/\tTRUE\t0\tapp\t«{u40}»"],
+    spares: ["example.test\tFALSE\t/\tTRUE\t0\ttheme\tdark"],
+  },
+];
