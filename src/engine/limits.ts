@@ -38,6 +38,8 @@ export const LIMITS = {
 
   journalKeptMs: 14 * DAY,
   checkpointKeptMs: 90 * DAY,
+  /** A file that is resumed as a checkpoint. */
+  checkpointFileBytes: MiB,
   /** An older checkpoint is mentioned at session start, not injected. */
   checkpointRecentMs: 3 * DAY,
   /** A session that has had no turn holds the checkpoint that it was given for this long. */

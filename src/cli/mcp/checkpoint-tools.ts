@@ -23,7 +23,8 @@ export const saveCheckpointTool = tool({
     const { saveCheckpoint } = await import("../../engine/operations/save-checkpoint.ts");
     const notes = { failedApproaches: failed_approaches, nextSteps: next_steps, openQuestions: open_questions };
     const session = args.session || (await call.session());
-    const saved = await saveCheckpoint({ ...args, ...notes, session, host: call.host }, call.context);
+    const host = args.session ? undefined : call.host;
+    const saved = await saveCheckpoint({ ...args, ...notes, session, host }, call.context);
     return within(savedText(saved), call.context.limits.injectedDigestBytes);
   },
 });

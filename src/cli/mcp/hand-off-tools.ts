@@ -34,7 +34,8 @@ export const handOffTool = tool({
     const { dryRun, handOff } = await import("../../engine/operations/hand-off.ts");
     const { dryRunText, handOffText } = await import("../output/hand-off.ts");
     const content = { note, artifacts, include, exclude, digestOnly: args.digest_only, code: !args.no_code };
-    const options = { ...settingsOptions({}), ...content, to, expires, session, host: args.session ? undefined : host };
+    const settings = settingsOptions({ dryRun: args.dry_run === true });
+    const options = { ...settings, ...content, to, expires, session, host: args.session ? undefined : host };
     const budget = context.limits.injectedDigestBytes;
     if (!args.dry_run) {
       const result = await handOff(options, context);

@@ -29,8 +29,10 @@ export async function start(visit: Visit, context: Context): Promise<string | un
 
   const shelf = Shelf.of(entry.project, context);
   const session = sessionKey(entry);
+  // A session that was closed straight after a compaction is still owed its checkpoint when it is resumed.
+  const owed = cause === "resume" && entry.owed;
   const keep = (changes?: Partial<JournalEntry>) =>
-    journal.write({ ...(journal.read() ?? entry), ...changes, process: entry.process, ended: false, owed: false });
+    journal.write({ ...(journal.read() ?? entry), ...changes, process: entry.process, ended: false, owed });
   const give = async (checkpoint: Checkpoint | undefined) => {
     keep(checkpoint && { given: checkpoint.name });
     return checkpoint && present(checkpoint, entry.project, context);

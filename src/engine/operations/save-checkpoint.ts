@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { compose, type Occasion } from "../checkpoint/compose.ts";
 import { Journal, sessionKey } from "../checkpoint/journal.ts";
 import { type Notes, writeNotes } from "../checkpoint/notes.ts";
+import { readCheckout } from "../checkpoint/repository.ts";
 import { type Checkpoint, checkpointText, Shelf } from "../checkpoint/shelf.ts";
 import type { Context } from "../context.ts";
 import { Failure, systemCode } from "../errors.ts";
@@ -45,7 +46,9 @@ export async function saveCheckpoint(options: SaveCheckpointOptions, context: Co
   // The copy goes first, so that a folder that cannot be written leaves nothing half done.
   const copy = options.out ? await writeCopy(composed, typedPath(options.out, context)) : undefined;
   const shelf = Shelf.of(project, context);
-  const checkpoint = shelf.add(composed);
+  // Our own copy is no sign that the repository has moved.
+  const tree = copy && composed.tree ? (await readCheckout(project, context))?.tree : composed.tree;
+  const checkpoint = shelf.add({ ...composed, tree });
   if (entry) journal?.markSaved(entry);
   return { checkpoint, path: shelf.fileOf(checkpoint.name), copy };
 }
