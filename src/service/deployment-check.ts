@@ -7,7 +7,7 @@ import type { Context } from "../engine/context.ts";
 import { Failure, type FailureCode, ifMissing } from "../engine/errors.ts";
 import { exchange } from "../engine/store/service-client/http.ts";
 import { describeService } from "../engine/store/service-client/metadata.ts";
-import { APP, ENV_FILE } from "./deployment.ts";
+import { ENV_FILE, PROGRAM } from "./deployment.ts";
 import { HEALTH_PATH } from "./endpoints.ts";
 
 type Started = { ok: true; url: string; listening: string };
@@ -26,7 +26,7 @@ export async function checkDeployment(
   { folder, name }: { folder: string; name?: string | undefined },
   context: Context,
 ): Promise<Checked> {
-  const [program, settings] = [join(folder, APP, "overtoyou.mjs"), join(folder, ENV_FILE)];
+  const [program, settings] = [join(folder, PROGRAM), join(folder, ENV_FILE)];
   await requireFile(program, "Write the folder with `overtoyou serve init`.");
   await requireFile(settings, "Copy .env.example to .env there, and fill it in.");
 

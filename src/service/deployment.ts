@@ -7,10 +7,10 @@ import { type Package, within } from "../engine/wiring/template.ts";
 import { DEFAULT_PORT, SERVICE_NAME } from "./settings.ts";
 import { VENDORS, type VendorName } from "./vendors.ts";
 
-export const APP = "app";
+const APP = "app";
+export const PROGRAM = `${APP}/overtoyou.mjs`;
 export const ENV_FILE = ".env";
 const BUCKET_NAME = /^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/;
-const OURS = "Written by `overtoyou serve init`";
 
 export interface Deployment {
   folder: string;
@@ -22,8 +22,14 @@ export interface Deployment {
   repository?: string | undefined;
 }
 
+export interface Written {
+  files: string[];
+  /** Those that were there with other content, which may be the Operator's own edits. */
+  kept: string[];
+}
+
 /** Writes the folder, all or nothing, or brings one that we wrote up to date. The Operator's `.env` is never touched. */
-export async function writeDeployment(deployment: Deployment, source: Package): Promise<{ files: string[] }> {
+export async function writeDeployment(deployment: Deployment, source: Package): Promise<Written> {
   const { folder, name, bucket } = deployment;
   const vendorName = deployment.vendor.trim().toLowerCase();
   if (!Object.hasOwn(VENDORS, vendorName)) throw usage(`--vendor takes ${Object.keys(VENDORS).join(", ")}.`);
@@ -38,16 +44,19 @@ export async function writeDeployment(deployment: Deployment, source: Package): 
   files.set("bucket-policy.json", await source.template(`service/policies/${policy}.json.tmpl`, values));
 
   const present = await namesUnder(folder);
-  const isOurs = (await readIfThere(join(folder, "Dockerfile")))?.includes(OURS);
-  if (!isOurs && present.some((file) => file !== ENV_FILE && !file.startsWith(".git/"))) {
+  if (!present.includes(PROGRAM) && present.some((file) => file !== ENV_FILE && !file.startsWith(".git/"))) {
     throw new Failure("output-not-empty", `${folder} holds other files.`, { remedy: "Choose a new or empty folder." });
   }
-  // The Operator may have edited these since, and an upgrade is about the program.
-  const written = new Map([...files].filter(([file]) => !present.includes(file) || file === ".env.example"));
+  const kept = [];
+  for (const [file, content] of files) {
+    const before = await readIfThere(join(folder, file));
+    if (before && file !== ".env.example" && !before.equals(Buffer.from(content))) kept.push(file);
+  }
+  for (const file of kept) files.delete(file);
   const program = within(APP, await source.copy("dist"));
   const oldProgram = present.filter((file) => file.startsWith(`${APP}/`));
-  await applyChanges(await folderChanges(folder, new Map([...written, ...program]), oldProgram));
-  return { files: [...written.keys(), `${APP}/`].sort() };
+  await applyChanges(await folderChanges(folder, new Map([...files, ...program]), oldProgram));
+  return { files: [...files.keys(), `${APP}/`].sort(), kept };
 }
 
 const usage = (message: string) => new Failure("usage", message);

@@ -2,6 +2,7 @@
 import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { serviceUrl } from "../../src/engine/store/service-client/address.ts";
 import { readerNames } from "../../src/engine/store/service-client/protocol.ts";
 import { readSignIn } from "../../src/engine/store/service-client/tokens.ts";
 import { Package } from "../../src/engine/wiring/template.ts";
@@ -71,10 +72,19 @@ describe("the deployment folder", () => {
     for (const file of [".env", "bucket-policy.json", "app/overtoyou.mjs", "app/old.mjs"]) {
       writeFileSync(join(folder, file), "old");
     }
-    await write(folder);
+    expect((await write(folder)).kept).toEqual(["bucket-policy.json"]);
     const contents = [".env", "bucket-policy.json", "app/overtoyou.mjs"].map((file) => read(folder, file));
     expect([...contents, existsSync(join(folder, "app/old.mjs"))]).toEqual(["old", "old", "new", false]);
   });
+});
+
+test("a service's address has one spelling, and a doubtful one is refused", () => {
+  for (const typed of [" HTTPS://Hand-Offs.example.test", "https://hand-offs.example.test:443/mcp/"]) {
+    expect(serviceUrl(typed).href).toBe(URL_OF_SERVICE);
+  }
+  for (const typed of ["http://hand-offs.example.test", `https://${URL_OF_SERVICE}`, `${URL_OF_SERVICE}?key=1`]) {
+    expect(() => serviceUrl(typed)).toThrow("is an https:// URL");
+  }
 });
 
 test("readers are understood as people paste them", () => {

@@ -79,13 +79,18 @@ function defineInit(command: Command): void {
     if (!interactive && !(options.vendor && options.url)) throw new Failure("usage", "Give --vendor and --url.");
     const vendors = Object.entries(VENDORS).map(([value, { label }]) => ({ value, label }));
     const vendor = options.vendor ?? (await choose("Which storage will hold the hand-offs?", vendors));
-    const url = options.url ?? (await askText("At which address will Teammates reach the service?", "https://"));
+    const url = options.url ?? (await askText("At which https:// address will Teammates reach the service?", ""));
     const folder = typedPath(typed, context);
     const repository = options.repo && typedPath(options.repo, context);
     const deployment = { folder, vendor, url, name: options.registeredName, bucket: options.bucket, repository };
-    const { files } = await writeDeployment(deployment, thisPackage);
-    const text = lines(`Wrote ${files.join(", ")} in ${folder}.`, "Its README.md lists what is left to do.");
-    return { json: { folder, files }, text };
+    const { files, kept } = await writeDeployment(deployment, thisPackage);
+    const text = lines(
+      `Wrote ${files.join(", ")} in ${folder}.`,
+      kept.length > 0 &&
+        yellow(`Kept your ${kept.join(", ")}. To have one written afresh, delete it and run this again.`),
+      "Its README.md lists what is left to do.",
+    );
+    return { json: { folder, files, kept }, text };
   });
 }
 

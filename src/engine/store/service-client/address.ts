@@ -15,7 +15,8 @@ export const isPrivateChannel = (url: URL): boolean =>
 /** The one spelling of a service's address. Tokens are issued for it and filed under it. */
 export function serviceUrl(typed: string): URL {
   const url = URL.parse(typed.trim());
-  if (!url || !isPrivateChannel(url) || url.search || url.hash) {
+  // An address pasted after a typed "https://" parses, with the real host as its path.
+  if (!url || !isPrivateChannel(url) || url.search || url.hash || /^\/\/\w/.test(url.pathname)) {
     throw new Failure("usage", "A store service's address is an https:// URL with no password, query or fragment.", {
       remedy: "Use the address that your Operator gave you. Plain http:// is accepted for this machine only.",
     });
