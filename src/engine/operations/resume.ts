@@ -2,13 +2,13 @@ import { realpath } from "node:fs/promises";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
 import { readers } from "../hosts/index.ts";
-import { HOST_NAMES, type HostName } from "../hosts/names.ts";
+import { HOST_NAMES, type HostName, PASTE_ONLY } from "../hosts/names.ts";
 import { findProgram } from "../hosts/program.ts";
 import { findSessions, inThisProject } from "../hosts/sessions.ts";
 import { projectRoot } from "../project.ts";
 import { asPrompt, historyOf } from "../resume/history.ts";
 import { withoutMarkup } from "../resume/quotation.ts";
-import { RESUME_TARGETS, type ResumeTarget } from "../resume/targets.ts";
+import { isPasteOnly, RESUME_TARGETS, type ResumeTarget } from "../resume/targets.ts";
 import type { SessionWriter } from "../resume/writer.ts";
 import { oneLine } from "../wording.ts";
 import type { Received } from "./receive.ts";
@@ -35,14 +35,14 @@ export async function resume(
   if (options.host && !RESUME_TARGETS.includes(options.host)) {
     throw new Failure("usage", `--resume takes one of ${RESUME_TARGETS.join(", ")}.`);
   }
-  const host = options.host === "cowork" ? "claude" : (options.host ?? (await likelyHost(received, context)));
+  const target = options.host ?? (await likelyHost(received, context));
+  const host = isPasteOnly(target) ? PASTE_ONLY[target] : target;
   const tokens = context.limits.resumeTokens;
   const cwd = await realpath(context.cwd);
   const messages = await historyOf(received, { projectRoot: await projectRoot(cwd), tokens }, context);
   const title = oneLine(TITLE.prefix + received.manifest.session.title.replace(TITLE.prefix, ""), TITLE.length);
   const writer: SessionWriter = (await import(`../hosts/${host}/resume.ts`)).default;
-  const written =
-    options.host !== "cowork" && (await writer.write({ title: withoutMarkup(title), cwd, messages }, context));
+  const written = target === host && (await writer.write({ title: withoutMarkup(title), cwd, messages }, context));
   return { host, tokens, ...(written || { prompt: asPrompt(messages) }) };
 }
 

@@ -1,5 +1,9 @@
-import { HOST_NAMES } from "../hosts/names.ts";
+import { HOST_NAMES, type HostName, PASTE_ONLY } from "../hosts/names.ts";
 
-/** What `--resume` takes. Cowork shares Claude Code's format, but not its way of resuming. */
-export const RESUME_TARGETS = [...HOST_NAMES, "cowork"] as const;
-export type ResumeTarget = (typeof RESUME_TARGETS)[number];
+type PasteOnly = keyof typeof PASTE_ONLY;
+
+/** What `--resume` takes. */
+export type ResumeTarget = HostName | PasteOnly;
+export const RESUME_TARGETS: readonly ResumeTarget[] = [...HOST_NAMES, ...(Object.keys(PASTE_ONLY) as PasteOnly[])];
+
+export const isPasteOnly = (target: ResumeTarget): target is PasteOnly => Object.hasOwn(PASTE_ONLY, target);

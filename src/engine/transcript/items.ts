@@ -1,8 +1,6 @@
 import { z } from "zod";
 import type { RawEvent } from "./events.ts";
 
-export { HOST_NAMES, type HostName } from "../hosts/names.ts";
-
 /** Why part of a session is not in its transcript, as [one, several]. */
 export const SKIP_REASONS = {
   malformed: ["line that is not a record", "lines that are not records"],

@@ -55,9 +55,8 @@ export const isObject = (value: unknown): value is JsonObject =>
 export function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (levels === 0) return true;
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
-    if (typeof child === "object" && isDeeperThan(child, levels - 1)) return true;
-  }
+  if (Array.isArray(value)) return value.some((child) => isDeeperThan(child, levels - 1));
+  for (const key in value) if (isDeeperThan((value as JsonObject)[key], levels - 1)) return true;
   return false;
 }
 

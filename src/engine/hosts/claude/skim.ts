@@ -31,7 +31,11 @@ export function placeOf(line: Buffer): (TreeRecord & { sidechain: boolean }) | u
 /** The client stores each result twice. Its own copy, two fifths of a session's bytes, is parsed only if it is asked for. */
 export function withLazyDetails(line: Buffer | undefined, context: Context): JsonObject | undefined {
   const cut = line && line.length > WORTH_CUTTING && openingOf(line)?.[4] ? line.indexOf(DETAILS_KEY) : -1;
-  const record = line && cut > 0 && parseRecord(Buffer.concat([line.subarray(0, cut), Buffer.from("}")]), context);
+  if (!line || cut < 0) return undefined;
+  // Closing the record in place spares a copy of it.
+  line.write("}", cut);
+  const record = parseRecord(line.subarray(0, cut + 1), context);
+  line.write(",", cut);
   if (typeof record !== "object" || record.type !== "user" || !record.timestamp) return undefined;
   return Object.defineProperty(record, "toolUseResult", {
     get: () => asObject(parseRecord(line, context)).toolUseResult,
