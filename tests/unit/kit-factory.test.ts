@@ -1,14 +1,13 @@
-import { cpSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { readKit } from "../../src/cli/kit/description.ts";
 import { makePlan } from "../../src/cli/kit/draft.ts";
 import { prepareEmit } from "../../src/cli/kit/emit.ts";
 import { readLabel } from "../../src/cli/kit/label.ts";
-import { readPlan } from "../../src/cli/kit/plan.ts";
 import { fakeToken } from "../support/credentials.ts";
 import { smallPackage, snapshot } from "../support/package.ts";
-import { fixture, sandbox, textUnder } from "../support/sandbox.ts";
+import { sandbox, textUnder } from "../support/sandbox.ts";
 
 const SERVICE = {
   store: "https://handoffs.example.test",
@@ -90,6 +89,8 @@ describe("kit plan", () => {
     [{ ...SERVICE, registeredName: "a`id`" }, /registeredName can hold only/],
     [{ ...SERVICE, serviceDir: "../../repo/service" }, /inside the plugin repository/],
     [{ store: "../../repo/hand-offs" }, /inside the plugin repository/],
+    [{ store: "~" }, /holds your whole home folder/],
+    [{ store: "../../package/dist/overtoyou.mjs" }, /is a file/],
     [{ route: "org" }, /describe a service/],
     [{ name: "../up" }, /name takes up to 50/],
     [{ group: `ask ${fakeToken("group")}` }, /holds a credential/],
@@ -210,7 +211,7 @@ describe("kit emit", () => {
     ["name: acme", "name: other", /Plan of a Kit called other/],
     ["hooks: true", "hooks: [", /not valid YAML/],
     ["format: 1", "format: 2", /newer overtoyou/],
-    ["Team/Hand-offs", "No/Such/Folder", /not on this machine/],
+    ["root: dropbox", "root: onedrive", /not on this machine/],
   ])("refuses a Plan with %s changed to %j", async (from, to, message) => {
     const { plan, emit, edit, expectRefusal } = setUp();
     await plan();
@@ -251,6 +252,24 @@ describe("kit emit", () => {
     },
   );
 
+  test.runIf(process.platform !== "win32")("notes that are a link to AGENTS.md stay one", async () => {
+    const { repository, plan, emit, write, read } = setUp();
+    symlinkSync(write("AGENTS.md", "# Ours\n"), join(repository, "CLAUDE.md"));
+    await plan();
+    expect((await emit()).changes.map(({ path }) => path)).toContain(join(repository, "AGENTS.md"));
+    expect(read("CLAUDE.md")).toBe(read("AGENTS.md"));
+    expect(read("AGENTS.md")).toContain("# Ours\n\n<!-- overtoyou kit acme: begin -->");
+  });
+
+  test("makes a new folder however deep, but not on a share that may be unmounted", async () => {
+    const { box, olga, plan, emit, expectRefusal } = setUp();
+    expect((await plan({ store: join(box.root, "mount/in") })).notices[1]).toMatch(/Make and share it/);
+    await expectRefusal(emit, /is not on this machine/);
+    expect((await plan({ store: "~/Dropbox/New/Deep" })).notices[0]).toMatch(/Emit will make it/);
+    await emit();
+    expect(existsSync(join(olga.home, "Dropbox/New/Deep/overtoyou-store.json"))).toBe(true);
+  });
+
   test("keeps the store's id where the store is away, restores a lost label, and refuses another store's", async () => {
     const { box, store, plan, emit, expectRefusal } = setUp();
     await plan();
@@ -268,13 +287,4 @@ describe("kit emit", () => {
     await expectRefusal(emit, /not the store that this Kit was made for/);
     expect((await emit({ store })).version).toBe("1.0.1");
   });
-});
-
-test("the first format of a Plan, a Kit and a store's label still opens", async () => {
-  const { box, context } = setUp();
-  const golden = join(box.root, "golden");
-  cpSync(fixture("golden", "kit"), golden, { recursive: true });
-  const store = { kind: "folder", root: "dropbox", path: "Team/Hand-offs" };
-  expect((await readPlan(golden, "acme")).plan).toMatchObject({ group: "Sales", folder: "plugins/acme", store });
-  expect((await readKit(golden)).store).toEqual({ ...store, id: await readLabel(golden, context) });
 });

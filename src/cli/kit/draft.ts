@@ -1,13 +1,14 @@
 // From the Operator's answers, and what the repository already says, to a Plan.
+import { stat } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Context } from "../../engine/context.ts";
-import { Failure } from "../../engine/errors.ts";
+import { Failure, ifMissing } from "../../engine/errors.ts";
 import { isUrl, typedPath } from "../../engine/settings.ts";
 import { applyChanges, change, readIfThere } from "../../engine/wiring/changes.ts";
 import type { Package } from "../../engine/wiring/template.ts";
 import { KIT_FORMAT } from "./description.ts";
 import { pathWithin, realPathSoFar, refuseLinks } from "./paths.ts";
-import { distinctFolders, exactFolders, placeOf } from "./place.ts";
+import { distinctFolders, exactFolders, makeable, placeOf } from "./place.ts";
 import {
   kitName,
   type Plan,
@@ -79,7 +80,7 @@ export async function makePlan(
   };
   // Answers pass the same checks as a Plan that was edited.
   const plan = await parsePlan(planPage(fields, ""), "the answers");
-  await refuseInside(repository, plan, context);
+  await refuseMisplaced(repository, plan, context);
   await refuseLinks(repository, [planName(name)]);
 
   const service = plan.store.kind === "service";
@@ -118,23 +119,26 @@ async function storeFrom(answers: Answers, earlier: Defaults["store"], context: 
   return { kind: "folder", ...(await placeOf(typedPath(typed, context), context)) };
 }
 
-/** Every Teammate clones the repository, so neither hand-offs nor the service's `.env` may lie in it. */
-export async function refuseInside(repository: string, { store }: Plan, context: Context): Promise<void> {
-  const folders =
+/** Refuses a store, or a service's deployment folder, that lies where it should not. */
+export async function refuseMisplaced(repository: string, { store }: Plan, context: Context): Promise<void> {
+  const [what, folders] =
     store.kind === "folder"
-      ? await exactFolders(store, context)
-      : [typedPath(store.serviceDir, { ...context, cwd: repository })];
+      ? ["The store", await exactFolders(store, context)]
+      : ["The service's folder", [typedPath(store.serviceDir, { ...context, cwd: repository })]];
   for (const folder of folders) {
-    if (pathWithin(repository, await realPathSoFar(folder)) === undefined) continue;
-    const what = store.kind === "folder" ? "The store" : "The service's folder";
-    throw new Failure(
-      "kit-refused",
-      `${what}, ${folder}, is inside the plugin repository, which every Teammate clones.`,
-      {
-        remedy: "Nothing was written. Choose a folder outside it.",
-      },
-    );
+    const fault = await faultOf(await realPathSoFar(folder), repository, context);
+    if (!fault) continue;
+    throw new Failure("kit-refused", `${what}, ${folder}, ${fault}.`, {
+      remedy: "Nothing was written. Choose a folder of its own, outside the repository.",
+    });
   }
+}
+
+async function faultOf(folder: string, repository: string, { home }: Context): Promise<string | undefined> {
+  if (pathWithin(repository, folder) !== undefined)
+    return "is inside the plugin repository, which every Teammate clones";
+  if (pathWithin(folder, await realPathSoFar(home)) !== undefined) return "holds your whole home folder";
+  return (await stat(folder).catch(ifMissing))?.isFile() ? "is a file" : undefined;
 }
 
 async function noticesOn({ store }: Plan, context: Context): Promise<string[]> {
@@ -146,8 +150,13 @@ async function noticesOn({ store }: Plan, context: Context): Promise<string[]> {
       `No sync client that we know of holds this folder. It must be shared, and be at ${path} for everyone.`,
     );
   }
-  if ((await distinctFolders(await exactFolders(store, context))).length === 0) {
-    notices.push("That folder does not exist yet. Emit will make it, and you then need to share it.");
+  const candidates = await exactFolders(store, context);
+  if ((await distinctFolders(candidates)).length === 0) {
+    const advice =
+      makeable(candidates, store).length === 1
+        ? "Emit will make it, and you then need to share it."
+        : "Make and share it before you emit.";
+    notices.push(`That folder does not exist yet. ${advice}`);
   }
   return notices;
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Context } from "../../engine/context.ts";
 import { Failure } from "../../engine/errors.ts";
 import { typedPath } from "../../engine/settings.ts";
@@ -9,21 +9,13 @@ import { peek } from "../../engine/wiring/settings.ts";
 import type { Package } from "../../engine/wiring/template.ts";
 import { describe, kitFiles, MANIFEST, manifestText, notesText } from "./contents.ts";
 import { ENGINE_FOLDER, KIT_FILE, type Kit, readKit } from "./description.ts";
-import { refuseInside } from "./draft.ts";
+import { refuseMisplaced } from "./draft.ts";
 import { findStore } from "./find-store.ts";
 import { labelFile, labelText, readLabel } from "./label.ts";
 import { refuseLinks } from "./paths.ts";
-import { distinctFolders, exactFolders, ROOT_NAMES } from "./place.ts";
+import { distinctFolders, exactFolders, makeable, ROOT_NAMES } from "./place.ts";
 import { type Plan, plannedNames, readPlan } from "./plan.ts";
-import {
-  chooseName,
-  MARKETPLACE,
-  NOTES,
-  newMarketplaceName,
-  notesChange,
-  readMarketplace,
-  rowChange,
-} from "./repository.ts";
+import { chooseName, MARKETPLACE, newMarketplaceName, notesChange, readMarketplace, rowChange } from "./repository.ts";
 
 export interface EmitOptions {
   repository: string;
@@ -48,8 +40,8 @@ export async function prepareEmit(options: EmitOptions, context: Context): Promi
   const name = chooseName(options.name, await plannedNames(repository), "Plan");
   const plan = (await readPlan(repository, name))?.plan;
   if (!plan) throw new Failure("bad-plan", `The Plan of ${name} cannot be read.`);
-  await refuseInside(repository, plan, context);
-  await refuseLinks(repository, [MARKETPLACE, NOTES, plan.folder]);
+  await refuseMisplaced(repository, plan, context);
+  await refuseLinks(repository, [MARKETPLACE, plan.folder]);
   const folder = join(repository, plan.folder);
   const present = await namesUnder(folder);
   await refuseLinks(folder, present);
@@ -131,7 +123,7 @@ async function storeOf(
     if (isFound || existing.length === 0) return { store: unmoved, labelling: [] };
   }
 
-  const [folder, ...others] = existing.length > 0 ? existing : candidates.filter((path) => existsSync(dirname(path)));
+  const [folder, ...others] = existing.length > 0 ? existing : makeable(candidates, store);
   const wanted = `"${store.path}" in ${ROOT_NAMES[store.root]}`;
   if (!folder || others.length > 0) {
     const message = folder

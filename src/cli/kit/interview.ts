@@ -54,7 +54,7 @@ async function askStore({ store }: Defaults, context: Context): Promise<string> 
     {
       label: "The store service",
       hint: "named readers only; needs S3 storage and a sign-in provider",
-      value: () => askText("At what address will it answer?", "https://"),
+      value: () => askText("At what https:// address will it answer?"),
     },
   ]);
   return ask();

@@ -19,9 +19,8 @@ export async function refuseLinks(repository: string, names: string[]): Promise<
   const steps = names.flatMap((name) => name.split("/").map((_, index, all) => all.slice(0, index + 1).join("/")));
   for (const step of new Set(steps)) {
     if ((await lstat(join(repository, step)).catch(ifMissing))?.isSymbolicLink()) {
-      const instead = step === "CLAUDE.md" ? "a file that imports its target, such as `@AGENTS.md`" : "the real thing";
       throw new Failure("kit-refused", `${join(repository, step)} is a link, and nothing is written through a link.`, {
-        remedy: `Nothing was written. Replace the link with ${instead}.`,
+        remedy: "Nothing was written. Replace the link with the real thing.",
       });
     }
   }

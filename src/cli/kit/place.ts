@@ -1,6 +1,7 @@
 // A shared folder, named so that the name holds on every Teammate's machine.
+import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
-import { basename, isAbsolute, join, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import type { Context } from "../../engine/context.ts";
 import { children } from "../../engine/hosts/files.ts";
 import { findSyncFolders } from "../../engine/store/sync-folders.ts";
@@ -41,6 +42,10 @@ export async function exactFolders({ root, path }: Place, context: Context): Pro
   const itself = roots.filter((folder) => root === "syncthing" && basename(folder) === path);
   return [...itself, ...roots.map((folder) => join(folder, path))];
 }
+
+/** Of the places for a folder that does not exist yet, those where it can be made. A share may just be unmounted. */
+export const makeable = (candidates: string[], { root }: Place): string[] =>
+  candidates.length === 1 && root !== "share" ? candidates : candidates.filter((path) => existsSync(dirname(path)));
 
 /**
  * Where else it may be. A folder shared with someone arrives without the folders above it,

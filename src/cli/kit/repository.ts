@@ -7,10 +7,11 @@ import { typedPath } from "../../engine/settings.ts";
 import { type Change, change, readIfThere } from "../../engine/wiring/changes.ts";
 import { editableText, JsonDocument, jsonText, lineEnding, Malformed } from "../../engine/wiring/json-document.ts";
 import { type Kit, readKit } from "./description.ts";
+import { refuseLinks } from "./paths.ts";
 import { kitName, type Plan } from "./plan.ts";
 
 export const MARKETPLACE = ".claude-plugin/marketplace.json";
-export const NOTES = "CLAUDE.md";
+const NOTES = "CLAUDE.md";
 
 export interface Row {
   name: string;
@@ -92,8 +93,16 @@ export function rowChange(repository: string, { name, group, folder }: Plan, des
   });
 }
 
-export function notesChange(repository: string, name: string, notes: string): Promise<Change[]> {
-  const path = join(repository, NOTES);
+/** Many repositories make the notes a link to their AGENTS.md, which is then the file that is shown and changed. */
+async function notesFile(repository: string): Promise<string> {
+  const real = await realpath(join(repository, NOTES)).catch(ifMissing);
+  if (real === join(repository, "AGENTS.md")) return real;
+  await refuseLinks(repository, [NOTES]);
+  return join(repository, NOTES);
+}
+
+export async function notesChange(repository: string, name: string, notes: string): Promise<Change[]> {
+  const path = await notesFile(repository);
   const marker = (edge: string) => `<!-- overtoyou kit ${name}: ${edge} -->`;
   return withFile(path, (text, before) => {
     const found = (edge: string) => [...text.matchAll(new RegExp(`(?<=^\\ufeff?[ \\t]*)${marker(edge)}`, "gm"))];

@@ -4,7 +4,7 @@
 // OVERTOYOU_READER_TOKEN adds a second person.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { randomBytes, randomUUID } from "node:crypto";
+import { createHash, randomBytes, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
@@ -15,7 +15,7 @@ const KIT = fileURLToPath(new URL("..", import.meta.url));
 const readJson = (...path) => JSON.parse(fs.readFileSync(join(...path), "utf8").trim());
 const kit = readJson(KIT, "kit.json");
 const GOAL = "Work out the tax on the lantern price list";
-const SECRET = ["ghp", randomBytes(64).toString("base64").replace(/\W/g, "").slice(0, 36)].join("_");
+const SECRET = ["ghp", createHash("sha512").update(GOAL).digest("base64").replace(/\W/g, "").slice(0, 36)].join("_");
 
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "kit-contract-")));
 after(() => fs.rmSync(scratch, { recursive: true, force: true }));
