@@ -84,3 +84,9 @@ export class Story {
 
 /** One section of a Digest, or "" if it has none. */
 export const section = (digest, heading) => digest.split(/^## /m).find((part) => part.startsWith(`${heading}\n`)) ?? "";
+
+export const GOAL = "Stop the importer from dropping rows.";
+export const begun = () => new Story().user(GOAL);
+export const HEAD = "1a2b3c4".padEnd(40, "0");
+export const change = (path, fields) => ({ path, status: "modified", uncommitted: true, sent: true, ...fields });
+export const git = (...changes) => ({ head: HEAD, base: HEAD, branch: "fix/rows", commits: [], changes });

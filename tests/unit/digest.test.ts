@@ -5,13 +5,8 @@ import { render } from "../../src/cli/output/text.ts";
 import { readFrontMatter } from "../../src/engine/digest/front-matter.ts";
 import { digestWithin, showDigest } from "../../src/engine/digest/show.ts";
 import { sandbox } from "../support/sandbox.ts";
-import { Story, section } from "../support/story.ts";
+import { begun, change, GOAL, git, HEAD, Story, section } from "../support/story.ts";
 
-const GOAL = "Stop the importer from dropping rows.";
-const begun = () => new Story().user(GOAL);
-const HEAD = "1a2b3c4".padEnd(40, "0");
-const change = (path, fields) => ({ path, status: "modified", uncommitted: true, sent: true, ...fields });
-const git = (...changes) => ({ head: HEAD, base: HEAD, branch: "fix/rows", commits: [], changes });
 const next = (story, source) => /^\*\*Next:\*\* (.*)/m.exec(story.digest(source))?.[1];
 
 describe("the opening", () => {
@@ -58,63 +53,6 @@ describe("the opening", () => {
   });
 });
 
-describe("the user's words", () => {
-  test("with more prompts than fit, rules and corrections stay, and the rest keeps its start and its end", () => {
-    const story = begun();
-    for (let index = 0; index < 900; index++) {
-      story.user(`And what does the helper number ${index} in this folder give back to its caller, roughly speaking?`);
-      story.user("ok");
-      if (index === 400) story.user("Never touch the audit table.");
-      if (index === 500) story.edit("a", "b", "c", "rejected").user("ten plik jest generowany", { via: "rejection" });
-    }
-    const digest = story.digest();
-    const said = section(digest, "What the user said");
-    for (const text of ["audit table", "ten plik", "number 0 ", "number 899 "]) expect(said).toContain(text);
-    expect(said).not.toMatch(/ ok$/m);
-    expect(Number(/(\d+) more left out for length; `search`/.exec(said)[1]) + said.match(/^- /gm).length).toBe(902);
-    expect(digest).toContain(GOAL);
-  });
-
-  test("a rule in the middle of a long message survives the cut", () => {
-    const chatter = "The weather in the office was mild that week. ".repeat(60);
-    const digest = begun().user(`${chatter}Never deploy on Fridays. ${chatter}`).digest({ budget: 1500 });
-    expect(digest).toContain("[…] Never deploy on Fridays. […]");
-  });
-
-  test("a bare yes is shown with its question", () => {
-    const digest = begun().say("The old rows are unused. Shall I drop them?").user("yes").digest();
-    expect(section(digest, "What the user said")).toContain("“Shall I drop them?” → yes");
-  });
-
-  test("a subagent's brief and chatter are not the user's or the agent's words, but its report is a finding", () => {
-    const story = begun().user("Search all parsers", { subagent: "c1" });
-    story.add("agent", { text: "Thinking about the parser in src/parse.ts at length.", subagent: "c1" });
-    story.call({ tool: "Task", kind: "subagent" }, { output: "Rows with a tab are dropped in src/split.ts." });
-    const digest = story.digest();
-    expect(digest).not.toMatch(/Search all|Thinking/);
-    expect(digest).toContain("from a subagent:** Rows with a tab");
-  });
-});
-
-test("of a chatty agent's remarks, what only announces a step goes and what explains stays", () => {
-  const story = begun();
-  const announcements = [
-    "Now update the parser:",
-    "Let me fix the import.",
-    "Jetzt die Tests anpassen:",
-    "Good, all tests pass.",
-  ];
-  for (const text of [...announcements, "Now add a case for it.", "Next, the docs:", "And the changelog too:"])
-    story.say(text).read("a");
-  story
-    .say("Rows with a tab are split in two. Let me look at the splitter.")
-    .read("b")
-    .say("The splitter now honours quotes.");
-  expect(section(story.digest(), "Findings and decisions").trim()).toBe(
-    "Findings and decisions\n\n- **Turn 1:** Rows with a tab are split in two.",
-  );
-});
-
 describe("the next step", () => {
   const PLAN = "# Plan\n1. Quote fields in `split.ts`\n2. Count rows in `report.ts`\n3. Release";
 
@@ -131,6 +69,20 @@ describe("the next step", () => {
     story.edit("src/split.ts", "a", "b").say("Fields are quoted now, including those with tabs.");
     expect(story.digest()).toContain("approved by the user");
     expect(next(story)).toContain("Count rows");
+  });
+
+  test("a failing check comes before a todo, and a todo that the agent passed over is only a guess", () => {
+    const items = [
+      { text: "Quote fields", status: "in-progress" },
+      { text: "Release", status: "done" },
+    ];
+    expect(next(begun().add("todos", { items }).say("All of the fields are quoted now."))).toMatch(
+      /^perhaps.*Quote fields/,
+    );
+    const failing = begun()
+      .add("todos", { items: items.slice(0, 1) })
+      .shell("npm test", "boom", 1);
+    expect(next(failing)).toBe("`npm test` still fails. Then the todo “Quote fields”");
   });
 
   test("a pasted plan is the goal and the plan at once", () => {
@@ -150,89 +102,6 @@ describe("the next step", () => {
     expect(next(begun().add("todos", { items }))).toContain("Now");
     expect(next(begun().say("Done.").user("Add a test for tabs too."))).toContain("test for tabs");
     expect(next(begun().say("Done.").user("Please hand this over to Bo."))).toBeUndefined();
-  });
-});
-
-describe("what was undone", () => {
-  const tried = () =>
-    begun()
-      .edit("src/a.ts", "slow()", "cached()")
-      .shell("npm test", "1 failed", 1)
-      .say("The cache serves stale rows to readers.");
-  const undone = (story) => section(story.digest(), "Tried and undone");
-
-  test.each([
-    "git checkout -- src/a.ts",
-    "git checkout HEAD .",
-    "cd src && git restore a.ts",
-    'git -C <project> checkout "<project>/src/a.ts"',
-    "git restore 'src/*.ts' && npm test",
-    "git reset --hard HEAD",
-    "git stash push -m cache",
-    "git show HEAD:src/a.ts > src/a.ts",
-    "git diff | git apply -R",
-    "bash -lc 'git checkout src/a.ts'",
-    "hg revert src/a.ts",
-  ])("%s undoes the edit", (command) => {
-    expect(undone(tried().shell(command))).toMatch(/`slow\(\)` → `cached\(\)`.*\n.*stale rows/);
-  });
-
-  test.each([
-    "git checkout main",
-    "git checkout -b src",
-    "git restore --staged src/a.ts",
-    "git reset HEAD",
-    "git stash && npm test; git stash pop",
-    "cd /tmp/copy && git reset --hard",
-    "git commit -m 'git checkout src/a.ts'",
-    "cat <<EOF > /tmp/notes\ngit reset --hard\nEOF",
-  ])("%s does not", (command) => {
-    expect(undone(tried().shell(command))).toBe("");
-  });
-
-  test("neither does a revert that failed, mending a line, or removing a scratch file", () => {
-    expect(undone(tried().shell("git checkout src/a.ts", "index.lock exists", 128))).toBe("");
-    expect(undone(tried().edit("src/a.ts", "cached()", "cached(ttl)"))).toBe("");
-    expect(undone(begun().write("probe.js", "1").shell("node probe.js").shell("rm probe.js"))).toBe("");
-  });
-
-  test("a rejected edit is shown as such, and the files come from git", () => {
-    const story = begun().edit("src/legacy.ts", "a", "b", "rejected").shell("sed -i s/1/2/ app.conf");
-    const digest = story.digest({ git: git(change("app.conf"), change("notes.txt", { sent: false })) });
-    expect(section(digest, "Tried and undone")).toMatch(/legacy\.ts.*rejected/);
-    expect(section(digest, "Files")).toMatch(/`app\.conf` modified\n- `notes\.txt` modified, \*\*not sent/);
-    expect(section(digest, "Files")).not.toContain("legacy");
-  });
-});
-
-describe("the last check", () => {
-  const last = (story) => section(story.digest(), "Last check");
-
-  test("is the last one, with its exact command, and says whether files changed after it", () => {
-    const story = begun().shell("npm test", "first fault", 1).edit("a.ts", "1", "2");
-    story.shell("CI=1 npm  test -- 'a b'", "second fault", 1).shell("git status").shell("grep x y", "", 1);
-    expect(last(story)).toMatch(
-      /`CI=1 npm {2}test -- 'a b'` \*\*failed\*\* with exit code 1.*No file changed[\s\S]*second fault/,
-    );
-    expect(story.digest()).not.toContain("first fault");
-    expect(last(story.shell("echo x > b.ts"))).toContain("**Files changed after it**: `b.ts`");
-  });
-
-  test("is judged by its output where a pipe hides the exit code", () => {
-    expect(last(begun().shell("pytest | tail", "2 failed, 3 passed"))).toContain("**failed**");
-    expect(last(begun().shell("pytest | tail", "0 failed, 3 passed"))).toContain("**passed**");
-    expect(last(begun().shell("go test ./... | grep FAIL", "", 1))).toContain("no clear result");
-  });
-
-  test("a passing linter does not hide a failing test", () => {
-    expect(last(begun().shell("npm test", "boom", 1).shell("npm run lint"))).toMatch(
-      /lint.*passed[\s\S]*npm test.*failed[\s\S]*boom/,
-    );
-  });
-
-  test("finds the failing line in megabytes of output", () => {
-    const noise = "ok  pkg 0.1s\n".repeat(100_000);
-    expect(last(begun().shell("go test ./...", `${noise}--- FAIL: TestTabs\n${noise}`, 1))).toContain("TestTabs");
   });
 });
 

@@ -32,17 +32,17 @@ export const RESTRICTION = anyOf(
 
 /** The agent explains or decides. */
 export const REASON = anyOf(
-  "because cause caused causes since instead found decided decide decision chose means note caveat warning beware " +
+  "because cause caused causes since instead found decided decide decision chose means caveat beware limitation recommend deferred " +
     "weil ursache deshalb daher parce donc porque causa pois perché omdat потому причина поэтому",
-  "so that|rather than|turns out|the (?:real )?(?:issue|problem|bug|reason|fix) |go(?:ing)? with|pre-existing|" +
+  "so that|rather than|turns out|the (?:real )?(?:issue|problem|bug|reason|fix) |(?<![.\\w])go(?:ing)? with|note(?::| that)|pre-existing|" +
     "因为|原因|根因|所以|决定|ため|ので|때문|원인",
 );
 
 /** The agent gives an approach up. */
 export const RETREAT = anyOf(
-  "revert reverts reverted reverting undo undone undoing abandon abandoned abandoning " +
+  "revert reverts reverted reverting undo undone undoing abandon abandoned abandoning scrap scrapping " +
     "rückgängig zurück sackgasse annule impasse revierto deshago reverto",
-  "roll(?:ing|ed)? back|back(?:ing|ed)? (?:\\w+ )?out|dead end|(?: not|n['’]t) (?:work|help)|(?:different|another|wrong) approach|" +
+  "roll(?:ing|ed)? back|back(?:ing|ed)? (?:\\w+ )?out|dead end|not worth|(?:put|putting|goes|going) (?:\\w+ )?back|(?: not|n['’]t) (?:work|help)|(?:different|another|wrong) approach|" +
     "откат|回滚|撤销|行不通|元に戻|戻し|되돌",
 );
 
@@ -78,12 +78,29 @@ export const sentencesOf = (line: string): string[] =>
 /** The agent is thinking aloud, and its conclusion comes later. */
 export const isMusing = (text: string): boolean => /(?:^|[.\n] ?)(?:But |Actually,? )?(?:[Ww]ait|Hmm)\b/.test(text);
 
+/** Housekeeping that a linter or a compiler asked for. */
+export const isChore = (text: string): boolean =>
+  /\b(?:lint(?:er|ing)?|nolint|diagnostics?|gofmt|formatting|imports?|unused|LSP)\b/.test(text);
+
 /** Holds a number, a name from code or a quotation: something that a reader could not guess. */
 export const isSpecific = (text: string): boolean => /[\d`_"]|[a-z][A-Z]|\w[./]\w|[A-Z]{3}/.test(text);
 
 /** Equal for two texts that differ only in markup, case or a cut after their start. */
 export const gist = (text: string): string =>
   text.slice(0, 400).split(PUNCTUATION).join("").toLowerCase().slice(0, 120);
+
+/** The option, of those that `offer` lists, that a reply such as "B, please" or "let's do 2" chooses. */
+export function chosenOption(offer: string, reply: string): string | undefined {
+  const mark = /^(?:\S+ ){0,3}?([A-D](?=$|[.,)])|[B-D](?= )|[1-5](?=[.!]?$|,| (?:for|is|please|but|now)\b))/.exec(
+    reply,
+  )?.[1];
+  if (!mark || !/[?？]|option|suggest|recommend/i.test(offer.slice(-600))) return undefined;
+  const options = offer.replaceAll("**", "").matchAll(/^[#|\s-]*(?:Option |Approach )?([A-D1-5])[.):] +([^|\n]{3,})/gm);
+  return [...options]
+    .findLast((option) => option[1] === mark)?.[2]
+    ?.trim()
+    .replace(/:$/, "");
+}
 
 /** The question that a message ends on. */
 export function closingQuestion(text: string): string | undefined {

@@ -9,7 +9,7 @@ import { type Plan, type Question, Standing } from "./collect/standing.ts";
 import { type Neighbour, type Statement, Statements } from "./collect/statements.ts";
 import { Words } from "./collect/words.ts";
 import { Work } from "./collect/work.ts";
-import { closingQuestion, gist, isFarewell, isFiller } from "./cues.ts";
+import { chosenOption, closingQuestion, gist, isFarewell, isFiller } from "./cues.ts";
 
 /** Something that somebody said. */
 export interface Entry {
@@ -21,6 +21,8 @@ export interface Entry {
   remark?: string | undefined;
   /** The question that it answers. */
   asked?: string | undefined;
+  /** The agent's option that it names by a letter or a number. */
+  chosen?: string | undefined;
   /** The lightest go first when the budget is short. */
   weight: number;
 }
@@ -50,6 +52,7 @@ const REQUEST_LENGTH = 600;
 /** A pick-up later than this, or after an edit, is something that the session consulted and not where it began. */
 const OPENING_TURNS = 3;
 const SHORT_ANSWER = 80;
+const OPTION_LENGTH = 160;
 /** A longer notice is a background task's report. */
 const NOTICE_LENGTH = 200;
 
@@ -92,18 +95,21 @@ export class FactCollector {
   #user({ turn, text: typed, via, author }: EventOf<"user">): void {
     const text = via ? typed.trim() : this.#standing.takePlanFrom(turn, typed.trim());
     const { questions } = this.#standing;
-    const posed = this.#last === "agent" && text.length < SHORT_ANSWER ? this.#statement?.text : undefined;
+    const offer = this.#last === "agent" && !via ? this.#statement?.text : undefined;
+    const posed = text.length < SHORT_ANSWER && !/[?？]$/.test(text) ? offer : undefined;
     const question = via === "answer" ? questions.shift()?.text : posed && closingQuestion(posed);
     const asked = question && !text.includes(question) ? copied(question) : undefined;
     const remark = this.#remarkOn(via, text, asked);
+    const option = offer && chosenOption(offer, text);
+    const chosen = option ? bounded(copied(option), OPTION_LENGTH) : undefined;
     if (via) this.#words.add({ turn, text, author, remark, asked });
     else {
-      this.#words.prompt({ turn, text, author, remark, asked });
+      this.#words.prompt({ turn, text, author, remark, asked, chosen });
       questions.length = 0;
       this.#workedThisTurn = false;
       this.#request = isFiller(text) || isFarewell(text) || author ? undefined : bounded(text, REQUEST_LENGTH);
     }
-    if (via !== "mid-turn") this.#work.attempts.prompted();
+    if (via !== "mid-turn") this.#work.attempts.prompted(isFiller(text) ? undefined : turn);
     this.#interrupted = false;
     this.#happened("user");
   }

@@ -1,5 +1,6 @@
 // The shape of a Digest, written and read. Only our own words begin a line: a session's stand after a label or a `>`.
 import { oneLine } from "../wording.ts";
+import { abstract } from "./abstract.ts";
 import type { Entry } from "./facts.ts";
 import { inline, quoted } from "./quoting.ts";
 
@@ -22,6 +23,8 @@ export interface Block {
   lead: string;
   /** A session's text, as it was. */
   text?: string | undefined;
+  /** Set when a long text should be cut to how it opens and why, and not to its start and its end. */
+  abstracted?: boolean;
 }
 
 export interface Section<Kind extends Block = Block> {
@@ -46,8 +49,8 @@ export function readLabel(lead: string): (Pick<Entry, "turn" | "author" | "remar
 
 /** A block with about `room` bytes of its text. */
 export function writeBlock(block: Block, room: number): string {
-  const { lead, text } = block;
-  const lines = text ? quoted(text, room) : [];
+  const { lead, text, abstracted } = block;
+  const lines = text ? quoted(abstracted ? abstract(text, room) : text, room) : [];
   if (lines.length === 0) return lead;
   if (isItem(block) && lines.length === 1 && lead.endsWith(":**")) return `${lead} ${inline(lines.join())}`;
   const indent = isItem(block) ? "  " : "";

@@ -54,7 +54,7 @@ interface Line {
   continues?: boolean;
 }
 
-function linesOf(text: string): Line[] {
+export function linesOf(text: string): Line[] {
   const lines: Line[] = [];
   let fence: string | undefined;
   for (const whole of inert(text).split("\n")) {
@@ -103,8 +103,10 @@ const CUT = { slack: 1.15, start: 0.5, end: 0.3, paragraph: 120, picks: 3 };
 function shorten(all: Line[], room: number): Line[] {
   if (sizeOf(all) <= room * CUT.slack) return all;
   const gap = { text: GAP, isCode: all.every(({ isCode }) => isCode) };
-  const prose = all.flatMap((line, index) => (!line.isCode ? line : all[index - 1]?.isCode ? [] : gap));
-  if (!gap.isCode && sizeOf(prose) <= room) return prose;
+  const prose = all.flatMap((line, index) =>
+    !line.isCode ? line : all[index - 1]?.isCode ? [] : { ...gap, continues: true },
+  );
+  if (!gap.isCode && sizeOf(prose) <= room) return joined(prose);
   const lines = gap.isCode ? all : prose.flatMap(bySentence);
 
   const end = take(lines, room * CUT.end, "end");
@@ -130,15 +132,16 @@ function shorten(all: Line[], room: number): Line[] {
 }
 
 function bySentence(line: Line): Line[] {
-  if (line.text.length < CUT.paragraph) return [line];
+  if (line.text.length < CUT.paragraph || line.text.startsWith("|")) return [line];
   return sentencesOf(line.text).map((text, index) => ({ text, isCode: false, continues: index > 0 }));
 }
 
 function joined(lines: Line[]): Line[] {
   const result: Line[] = [];
   for (const line of lines) {
-    const last = result.at(-1);
-    if (line.text === GAP && result.findLast(({ text }) => text)?.text.endsWith(GAP)) continue;
+    const spoken = result.findLast(({ text }) => text);
+    const last = line.text === GAP ? spoken : result.at(-1);
+    if (line.text === GAP && spoken?.text.endsWith(GAP)) continue;
     if (line.continues && last?.text && !last.text.startsWith("|")) last.text += ` ${line.text}`;
     else result.push({ ...line });
   }

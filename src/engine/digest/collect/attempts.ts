@@ -22,6 +22,8 @@ export interface Undone {
   edits: Edit[];
   undoing: Undoing;
   checkFailed: boolean;
+  /** The turn of a message of the user's that came between the last edit and the undoing. */
+  askedIn: number | undefined;
   before: Statement[];
   after: Statement[];
 }
@@ -49,6 +51,9 @@ export class Attempts {
   #intent: Statement | undefined;
   #edits = 0;
   #failures = 0;
+  /** The last failed check, until something is undone. */
+  #failure: { turn: number; statements: number } | undefined;
+  #request: { turn: number; edits: number } | undefined;
 
   constructor(files: Files) {
     this.#files = files;
@@ -61,13 +66,16 @@ export class Attempts {
     if (this.#fresh.length > 0) this.#fresh = this.#fresh.filter(({ after }) => after.length < 2);
   }
 
-  prompted(): void {
+  /** `turn` is absent for a message that only says to go on. */
+  prompted(turn: number | undefined): void {
+    this.#request = turn === undefined ? undefined : { turn, edits: this.#edits };
     this.#intent = undefined;
     this.#fresh = [];
   }
 
-  checkFailed(): void {
+  checkFailed(turn: number): void {
     this.#failures++;
+    this.#failure = { turn, statements: this.#recent.at(-1)?.number ?? 0 };
   }
 
   rejected(path: string, passage: Passage, turn: number): void {
@@ -88,16 +96,16 @@ export class Attempts {
     this.#stand(this.#edit(path, passage, turn));
   }
 
-  removed(paths: string[], undoing: Undoing = { by: "removal" }): void {
-    this.#undo(this.#under(paths), undoing);
+  removed(paths: string[]): void {
+    this.#undo(this.#under(paths), { by: "removal" });
   }
 
-  commanded(effect: Effect, command: string): void {
+  commanded(effect: Effect, command: string, turn: number): void {
     const undoing = { by: "command", command: bounded(command, KEPT.command) } as const;
     const all = () => [...this.#standing.values()].flat();
     if (effect.does === "remove") this.removed(effect.paths);
-    else if (effect.does === "restore") this.removed(effect.paths, undoing);
-    else if (effect.does === "discard") this.#undo(all(), undoing);
+    else if (effect.does === "restore") this.#restored(this.#under(effect.paths), effect.paths, undoing, turn);
+    else if (effect.does === "discard") this.#restored(all(), [""], undoing, turn);
     else if (effect.does === "clean") this.#undo(all().filter(isWhole), undoing);
     else if (effect.does === "uncommit") this.#undo(this.#committed.splice(0), undoing);
     else if (effect.does === "stash") pushLatest(this.#stashes, this.#undo(all(), { by: "stash" }), KEPT.stashes);
@@ -105,6 +113,20 @@ export class Attempts {
     else if (effect.does === "commit") {
       this.#committed = all();
       this.#standing.clear();
+    }
+  }
+
+  /** With no edit to undo, it follows a failed check because a script or the user made the change. */
+  #restored(edits: Edit[], paths: string[], undoing: Extract<Undoing, { by: "command" }>, turn: number): void {
+    const failure = this.#failure;
+    const namesFiles = !/\bcheckout (?!.*(?:-- |\.))/.test(undoing.command);
+    if (edits.length > 0) this.#undo(edits, undoing);
+    else if (failure?.turn === turn && namesFiles && paths.length > 0) {
+      const unseen = { intent: undefined, statements: failure.statements, failures: this.#failures - 1 };
+      this.#record(
+        paths.map((path) => ({ ...this.#edit(path, {}, turn), ...unseen })),
+        undoing,
+      );
     }
   }
 
@@ -162,8 +184,12 @@ export class Attempts {
   #record(all: Edit[], undoing: Undoing): Undone {
     const edits = all.toSorted((a, b) => a.number - b.number).slice(-KEPT.editsOfAttempt);
     const since = edits.at(-1)?.statements ?? 0;
+    this.#failure = undefined;
+    const request = this.#request;
     const undone = {
       edits,
+      askedIn:
+        request?.edits === this.#edits && request.turn === (edits.at(-1)?.turn ?? 0) + 1 ? request.turn : undefined,
       undoing,
       checkFailed: edits.some(({ failures }) => failures < this.#failures),
       before: this.#recent.filter(({ number }) => number > since),

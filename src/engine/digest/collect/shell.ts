@@ -6,7 +6,8 @@ import { copied } from "./bounds.ts";
 import { inProject } from "./files.ts";
 
 export type Effect =
-  | { does: "write" | "remove" | "restore"; paths: string[] }
+  | { does: "write" | "remove" | "restore"; paths: string[]; from?: string }
+  | { does: "back up"; to: string }
   | { does: "substitute"; paths: string[]; before: string; after: string }
   | { does: "discard" | "clean" | "stash" | "unstash" | "commit" | "uncommit" | "move" }
   /** `key` is the same for a rerun, and `family` for the same runner on other targets. */
@@ -14,7 +15,7 @@ export type Effect =
 
 const LOOKING = wordSet(
   "ls cat head tail less more grep egrep rg ag find fd tree wc echo printf pwd cd pushd popd which type file stat du df ps " +
-    "sort uniq cut tr awk jq yq nl xargs diff date sleep env export set source . true false test [ [[ mkdir touch chmod ln " +
+    "sort uniq cut tr awk jq nl xargs diff date sleep env export set source . true false test [ [[ mkdir touch chmod ln " +
     "gh glab open kill pkill lsof read for while if fi done case esac exit basename dirname realpath xxd od strings " +
     "overtoyou # { } Get-Content Get-ChildItem Select-String dir",
 );
@@ -103,17 +104,24 @@ function effectsOfWords(all: string[]): Effect[] {
       return [{ does: "remove", paths: paths(args) }];
     case "mv":
     case "cp":
-      return [{ does: BACKUP.test(operands(args)[0] ?? "") ? "restore" : "write", paths: paths(args.slice(-1)) }];
+      return [copying(operands(args))];
     case "tee":
       return [{ does: "write", paths: paths(args).filter((path) => !path.endsWith(".log")) }];
     case "patch":
       return [{ does: args.includes("-R") ? "discard" : "move" }];
     case "sed":
     case "perl":
+    case "yq":
       return args.some((word) => /^-\w{0,3}i|^--in-place/.test(word)) ? [inPlace(operands(args))] : [];
   }
   if (/^(?:ba|z)?sh$/.test(name) && /^-l?c$/.test(args[0] ?? "")) return effectsOf(args[1] ?? "");
   return running([program, ...args]);
+}
+
+function copying([from = "", ...rest]: string[]): Effect {
+  const to = rest.at(-1) ?? "";
+  if (BACKUP.test(to) || !inProject(to)) return { does: "back up", to };
+  return { does: BACKUP.test(from) ? "restore" : "write", paths: paths([to]), from };
 }
 
 function inPlace([script = "", ...files]: string[]): Effect {

@@ -1,5 +1,5 @@
 // The agent's prose is too long to carry whole. This judges each piece by where it stands and how it differs from the rest.
-import { gist, isMusing, isSpecific, PUNCTUATION, REASON } from "../cues.ts";
+import { gist, isChore, isMusing, isSpecific, PUNCTUATION, REASON } from "../cues.ts";
 import type { Entry } from "../facts.ts";
 import { withoutNarration, withoutPreamble } from "../narration.ts";
 import { bounded, heaviest } from "./bounds.ts";
@@ -28,7 +28,7 @@ const BYTES = { least: 12, remark: 24, afterword: 48, reply: 240, routine: 320, 
 /** A remark of this weight is a finding however many there are. */
 const WEIGHTY = 4;
 /** An agent is chatty when more statements than this sound like narration and yet fit no pattern. */
-const CHATTY = 5;
+const CHATTY = 3;
 
 const bytes = (text: string) => Buffer.byteLength(text);
 const isReply = ({ precedes, bySubagent }: Statement) => !bySubagent && (precedes === undefined || precedes === "user");
@@ -80,9 +80,9 @@ export class Judgement {
       follows !== "failure" && precedes !== "change" && bytes(text) <= BYTES.routine;
     this.#fitsPattern = routineOf(all.filter(isSample));
     let narrations = 0;
-    this.#chatty = all.some(
-      (each) => !isReply(each) && this.#sift(each, true) !== this.#sift(each, false) && ++narrations > CHATTY,
-    );
+    const narrates = (each: Statement) =>
+      !isReply(each) && !this.isRoutine(each) && withoutNarration(each.text, true).length < each.text.trim().length;
+    this.#chatty = all.some((each) => narrates(each) && ++narrations > CHATTY);
   }
 
   isRoutine(statement: Statement): boolean {
@@ -115,17 +115,17 @@ export class Judgement {
 
   /** The replies that are not shown elsewhere, and the best remarks between tool calls. Of two alike, the later. */
   findings(shown: Set<Statement>): Entry[] {
-    const summaries = new Map(this.#all.filter(isSummary).map(({ turn, text }) => [turn, text]));
+    const summaries = new Map(this.#all.filter(isReply).map(({ turn, text }) => [turn, text]));
+    const latest = this.#all.findLast((each) => isSummary(each) && each.afterWork);
     const distinct = new Map<string, Entry>();
     const remarks = new Set<Entry>();
     for (const statement of this.#all) {
       const { turn, bySubagent } = statement;
       const text = shown.has(statement) ? "" : this.substance(statement);
       const summary = isReply(statement) ? undefined : summaries.get(turn);
-      if (!text || (summary && retells(summary, text))) continue;
-      const discount = (text.length < statement.text.trim().length ? 0.5 : 0) + (summary ? 1 : 0);
+      if (!text || (summary && this.#chatty && retells(summary, text))) continue;
       const weight =
-        placeWeight({ ...statement, text }) + wordingWeight(text) + statement.number / this.#count - discount;
+        this.#weight(statement, text, (summary?.length ?? 0) > BYTES.summary) + (statement === latest ? 2 : 0);
       const entry = { turn, text, weight, remark: bySubagent ? "from a subagent" : undefined };
       const key = gist(text);
       distinct.delete(key);
@@ -136,6 +136,23 @@ export class Judgement {
     const candidates = all.filter((entry) => remarks.has(entry) && entry.weight > 0);
     const best = new Set(heaviest(candidates, KEPT.remarks, ({ weight }) => weight));
     return all.filter((entry) => !remarks.has(entry) || best.has(entry) || entry.weight >= WEIGHTY);
+  }
+
+  #weight(statement: Statement, text: string, isSummedUp: boolean): number {
+    const { bySubagent, number, shapes } = statement;
+    const isRemark = !bySubagent && !isReply(statement);
+    const isLong = bytes(text) > BYTES.routine;
+    return (
+      placeWeight({ ...statement, text }) +
+      wordingWeight(text) +
+      number / this.#count +
+      // An agent that seldom speaks between tool calls has a reason when it does, and a short statement costs little.
+      (!this.#chatty && !bySubagent && !isLong ? 2 : 0) -
+      (text.length < statement.text.trim().length ? 0.5 : 0) -
+      (isSummedUp ? (bySubagent ? 2.5 : 1) : 0) -
+      (this.#chatty && isRemark && isChore(text) ? 2 : 0) -
+      (isLong ? Math.min(2, commonness(shapes) / 4) : 0)
+    );
   }
 }
 

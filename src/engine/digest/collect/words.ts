@@ -1,23 +1,28 @@
 import { gist, isFiller, isSpecific, RESTRICTION, RULE } from "../cues.ts";
 import type { Entry } from "../facts.ts";
 import { bounded, thin } from "./bounds.ts";
+import { withShortLogs } from "./pasted.ts";
+import { commonness, routineOf, type Shape, Shapes } from "./routine.ts";
 
-const KEPT = { messages: 300, openingTurns: 20, text: 6000, goal: 16_000 };
+const KEPT = { messages: 300, openingTurns: 20, text: 6000, goal: 16_000, pasted: 64_000 };
 const BYTES = { request: 16, habit: 32 };
 const REPEATS = 3;
 
 /** How much a successor needs a user's message. One with a remark answered, interrupted or rejected something. */
 export function wordsWeight({ text, remark }: Pick<Entry, "text" | "remark">): number {
   const start = text.slice(0, 500);
-  const length = Math.min(1, Buffer.byteLength(start) / 80);
-  return (
-    (remark ? 2 : 0) + (RULE.test(start) ? 2 : RESTRICTION.test(start) ? 1 : 0) + (isSpecific(start) ? 0.5 : 0) + length
-  );
+  const length = Math.min(0.5, Buffer.byteLength(start) / 160);
+  const wording = RULE.test(start) ? 2 : RESTRICTION.test(start) ? 1 : 0;
+  // A question has had its answer. What was stated still holds.
+  const states = /[?？]$/.test(text) ? 0 : 1;
+  return (remark ? 2 : 0) + wording + (isSpecific(start) ? 0.4 : 0) + length + states;
 }
 
 /** What the user said, each thing once. */
 export class Words {
-  readonly #said = new Map<string, Entry & { times: number }>();
+  readonly #said = new Map<string, Entry & { times: number; shapes: Shape[] }>();
+  readonly #shapes = new Shapes();
+  #lastKey = "";
   #forgotten = 0;
   #goal: Entry | undefined;
   #first: Entry | undefined;
@@ -30,11 +35,20 @@ export class Words {
       earlier.times++;
       return;
     }
+    // A message that was interrupted and sent again with more is there once.
+    const draft = this.#said.get(this.#lastKey)?.text.replace(/\W+$/, "");
+    if (entry.remark === "interrupting" && draft && entry.text.startsWith(draft)) this.#said.delete(this.#lastKey);
+    this.#lastKey = key;
     const held = this.#said.size;
     // Among equals the latest stay, so the first few get a start.
-    thin(this.#said, KEPT.messages, ({ weight, turn }) => weight + (turn <= KEPT.openingTurns ? 1 : 0));
+    thin(
+      this.#said,
+      KEPT.messages,
+      ({ weight, turn, shapes }) => weight + (turn <= KEPT.openingTurns ? 1 : 0) - commonness(shapes) / 4,
+    );
     this.#forgotten += held - this.#said.size;
-    this.#said.set(key, { ...entry, text: bounded(entry.text, KEPT.text), weight: wordsWeight(entry), times: 1 });
+    const text = bounded(withShortLogs(bounded(entry.text, KEPT.pasted)), KEPT.text);
+    this.#said.set(key, { ...entry, text, weight: wordsWeight(entry), times: 1, shapes: this.#shapes.of(text) });
   }
 
   /** A resumed session holds an earlier sender's words twice: cut in their Digest, and whole in their turns. */
@@ -49,7 +63,7 @@ export class Words {
       if (!entry.author || gist(text) !== gist(this.#goal.text)) this.add(entry);
       return;
     }
-    const goal = { ...entry, text: bounded(text, KEPT.goal), weight: 0 };
+    const goal = { ...entry, remark: undefined, text: bounded(text, KEPT.goal), weight: 0 };
     if (!isFiller(text) && Buffer.byteLength(text) >= BYTES.request && !/^\/\S+$/.test(text)) this.#goal = goal;
     else {
       if (!this.#first || isFiller(this.#first.text)) this.#first = goal;
@@ -74,9 +88,13 @@ export class Words {
     const goal = this.#goal ?? this.#first;
     const isHabit = (text: string, times: number) =>
       times >= REPEATS && Buffer.byteLength(text) < BYTES.habit && !RULE.test(text);
+    const isRoutine = routineOf([...this.#said.values()]);
     const said = [...this.#said.values()]
       .filter(({ text, times }) => text !== goal?.text && !isHabit(text, times))
-      .map(({ times, ...entry }) => ({ ...entry, weight: entry.weight - (times >= REPEATS ? 0.5 : 0) }));
+      .map(({ times, shapes, ...entry }) => {
+        const discount = (times >= REPEATS ? 0.5 : 0) + (isRoutine({ ...entry, shapes }) ? 1.5 : 0);
+        return { ...entry, weight: entry.weight - discount };
+      });
     return { goal, said, saidForgotten: this.#forgotten };
   }
 }

@@ -1,18 +1,19 @@
 // What the tool calls did: files read and changed, changes undone, checks run. A subagent's count too.
 import type { EventOf } from "../../transcript/events.ts";
 import { Attempts } from "./attempts.ts";
-import { thin } from "./bounds.ts";
+import { pushLatest, thin } from "./bounds.ts";
 import { Checks, type Outcome } from "./checks.ts";
 import { Files, inProject } from "./files.ts";
 import { type Effect, effectsOf } from "./shell.ts";
 
-const KEPT = { calls: 100, commands: 200, command: 600 };
+const KEPT = { calls: 100, commands: 200, command: 600, backups: 20 };
 
 export class Work {
   readonly files = new Files();
   readonly attempts = new Attempts(this.files);
   readonly checks = new Checks();
   readonly #calls = new Map<string, EventOf<"call">>();
+  readonly #backups: string[] = [];
   readonly #effects = new Map<string, Effect[]>();
 
   called(call: EventOf<"call">): void {
@@ -57,7 +58,7 @@ export class Work {
     for (const effect of effects) {
       if (effect === programs.at(-1)) {
         outcome = this.checks.ran(command, programs, result);
-        if (outcome === "failed") this.attempts.checkFailed();
+        if (outcome === "failed") this.attempts.checkFailed(result.turn);
       }
       // A change that failed was not made. A stash that conflicts has still come back.
       const failed = result.status === "failed" && effects.length === 1 && effect.does !== "unstash";
@@ -66,8 +67,10 @@ export class Work {
     return outcome;
   }
 
-  #change(effect: Effect, command: string, turn: number): void {
-    this.attempts.commanded(effect, command);
+  #change(made: Effect, command: string, turn: number): void {
+    const effect = this.#withBackups(made);
+    if (!effect) return;
+    this.attempts.commanded(effect, command, turn);
     if (!("paths" in effect)) {
       if (effect.does !== "commit") this.checks.changed();
       return;
@@ -78,6 +81,16 @@ export class Work {
       // `git checkout main` names no file.
       this.checks.changed(effect.does === "restore" && !path.includes(".") ? undefined : path);
     }
+  }
+
+  /** A copy out of the project is a backup, and a copy back from there restores it. */
+  #withBackups(effect: Effect): Effect | undefined {
+    if (effect.does === "back up") {
+      pushLatest(this.#backups, effect.to, KEPT.backups);
+      return undefined;
+    }
+    const restores = effect.does === "write" && this.#backups.includes(effect.from ?? "");
+    return restores ? { does: "restore", paths: effect.paths } : effect;
   }
 
   /** Most commands have been run before. */

@@ -47,7 +47,6 @@ export const CLAIMS = {
   pastPlan: [
     [66, 500],
     [38, 1800],
-    [10, 3000],
   ],
   laterReply: [
     [70, 400],
@@ -81,10 +80,15 @@ export const saidClaims = (weight: number): Claim[] => [
   [20 + weight, 2500],
 ];
 
-export const findingClaims = (weight: number): Claim[] => [
-  [36 + 5 * weight, 480],
-  [14 + 4 * weight, 1000],
-  ...(weight >= 4.5 ? [[2 * weight, 2200] as const] : []),
+/** Long findings share about this much, so that a page with many stays short enough to read. */
+const FINDINGS = { together: 4800, least: 600, most: 2400, weighty: 1400 };
+
+export const findingClaims = (weight: number, longOnes = Number.POSITIVE_INFINITY): Claim[] => [
+  [36 + 5 * weight, 420],
+  [
+    14 + 4 * weight,
+    Math.max(weight >= 7 ? FINDINGS.weighty : FINDINGS.least, Math.min(FINDINGS.most, FINDINGS.together / longOnes)),
+  ],
 ];
 
 /** Keeps one long section from starving those that are less urgent. */

@@ -10,14 +10,19 @@ import { CLAIMS, findingClaims, saidClaims } from "./claims.ts";
 import { somePaths } from "./files.ts";
 
 function item(entry: Entry, claims: Claim[]): Claimant {
-  const text = entry.asked ? `“${entry.asked}” → ${entry.text}` : entry.text;
+  const text = `${entry.asked ? `“${entry.asked}” → ` : ""}${entry.text}${entry.chosen ? ` *(that option: “${entry.chosen}”)*` : ""}`;
   return { lead: `- ${label(entry)}`, text, claims };
 }
 
 export const saidBlocks = ({ said }: Facts): Claimant[] => said.map((entry) => item(entry, saidClaims(entry.weight)));
 
-export const findingBlocks = ({ findings, inherited }: Facts): Claimant[] =>
-  [...(inherited?.findings ?? []), ...findings].map((entry) => item(entry, findingClaims(entry.weight)));
+const LONG_FINDING = 400;
+
+export function findingBlocks({ findings, inherited }: Facts): Claimant[] {
+  const all = [...(inherited?.findings ?? []), ...findings];
+  const longOnes = all.filter(({ text }) => text.length > LONG_FINDING).length;
+  return all.map((entry) => ({ ...item(entry, findingClaims(entry.weight, longOnes)), abstracted: true }));
+}
 
 export const attemptBlocks = ({ attempts, inherited }: Facts): Claimant[] => [
   ...(inherited?.attempts ?? []).map((entry) => item(entry, CLAIMS.attempt)),
@@ -33,7 +38,7 @@ const UNDONE: Record<Exclude<Undoing["by"], "command">, string> = {
   stash: "set aside with `git stash`, which stays on the sender's machine",
 };
 
-function attemptBlock({ turn, paths, intent, change, undoing, reason, checkFailed }: Attempt): Claimant {
+function attemptBlock({ turn, paths, intent, change, undoing, reason, checkFailed, askedIn }: Attempt): Claimant {
   const { removed, added } = change ?? {};
   const passage =
     removed && added
@@ -43,9 +48,9 @@ function attemptBlock({ turn, paths, intent, change, undoing, reason, checkFaile
         : removed && `removed ${code(removed, 90)}`;
   const undone = undoing.by === "command" ? `undone with ${code(undoing.command, 80)}` : UNDONE[undoing.by];
   const said = intent ? `“${inline(intent.trim().replace(/:$/, ""))}” ` : "";
-  const changed = `${undoing.by === "rejection" ? "Proposed a change to" : "Changed"} ${somePaths(paths, 3)}${passage ? ` (${passage})` : ""}`;
+  const changed = `${undoing.by === "rejection" ? "Proposed a change to" : "Changed"} ${somePaths(paths, 3) || "files"}${passage ? ` (${passage})` : ""}`;
   return {
-    lead: `- ${label({ turn })} ${said}${changed}; ${undone}.`,
+    lead: `- ${label({ turn })} ${said}${changed}; ${undone}${askedIn ? ` after what the user said in turn ${askedIn}` : ""}.`,
     text: reason,
     claims: reason || checkFailed ? CLAIMS.attempt : CLAIMS.minorAttempt,
   };
@@ -66,7 +71,7 @@ function checkBlock({ turn, command, outcome, exitCode, named, lines, changedAft
     : index === 0 && "No file changed after it.";
   const shown = [...(short ? [] : [`$ ${command}`]), ...(index === 0 || outcome === "failed" ? lines : [])];
   return {
-    lead: `${index === 0 ? "" : "Before that, "}${subject} ${result}${exit} in turn ${turn}.${after ? ` ${after}` : ""}`,
+    lead: `${index === 0 ? "" : "- Before it, "}${subject} ${result}${exit} in turn ${turn}.${after ? ` ${after}` : ""}`,
     text: shown.length > 0 ? fenced(shown) : undefined,
     claims: index === 0 ? CLAIMS.lastCheck : CLAIMS.otherCheck,
   };

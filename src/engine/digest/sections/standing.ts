@@ -16,15 +16,18 @@ const PLAN_STATUS: Record<Plan["status"], string> = {
   given: "given by the user, so approved",
 };
 const STEP_LENGTH = 280;
+const REQUEST_LENGTH = 100;
 const STALE_TURNS = 3;
 
 export function standingBlocks(facts: Facts, changed: string[]): Claimant[] {
-  const { closing, plan, todos, questions, unfinished } = facts;
+  const { closing, plan, todos, questions, unfinished, said } = facts;
   const blocks: Claimant[] = [];
   const next = nextStep(facts, changed);
   if (next) blocks.push({ lead: `${LEADS.next} ${next}`, claims: CLAIMS.next });
   for (const [index, { turn, text }] of closing.entries()) {
-    const lead = `${index === 0 ? LEADS.reply : "**And then**"} (turn ${turn})`;
+    const request = said.find((entry) => entry.turn === turn && !entry.author)?.text;
+    const to = request && !request.includes("```") ? `, to “${inline(request, REQUEST_LENGTH)}”` : "";
+    const lead = `${index === 0 ? LEADS.reply : "**And then**"} (turn ${turn}${to})`;
     blocks.push({ lead, text, claims: index === 0 ? CLAIMS.lastReply : CLAIMS.laterReply });
   }
   if (unfinished?.doing) {
@@ -66,22 +69,26 @@ function nextStep(
   const stated = closing.map(({ text }) => statedNextStep(text)).findLast(Boolean);
   if (stated) return `in the agent's words, ${quote(stated)}`;
   const todo =
-    todos?.items.find(({ status }) => status === "in-progress") ??
+    todos?.items.findLast(({ status }) => status === "in-progress") ??
     todos?.items.find(({ status }) => status === "pending");
   // Agents forget their lists, so an old one gives way to any newer sign.
   const isFresh = todos && todos.turn + STALE_TURNS > (reply?.turn ?? 0);
-  if (todo && isFresh) return `the todo ${quote(todo.text)}`;
+  const wasPassedOver = todo && !unfinished && todos?.items.at(-1)?.status === "done";
+  const failing = checks.find(({ outcome }) => outcome === "failed");
+  const failure =
+    failing &&
+    `${code(failing.command, 120)} ${failing.changedAfter ? "failed, and has not been run since the last change" : "still fails"}.`;
+  if (todo && isFresh && !wasPassedOver) return `${failure ? `${failure} Then ` : ""}the todo ${quote(todo.text)}`;
   if (unfinished?.request) return `the user's last message has no reply yet: ${quote(unfinished.request)}`;
   const step = plan && untouchedStep(plan, changed);
   if (step) return `the first step of the plan that shows no sign of work, ${quote(step)}`;
-  const failing = checks.find(({ outcome }) => outcome === "failed");
-  if (failing)
-    return `${code(failing.command, 120)} ${failing.changedAfter ? "failed, and has not been run since the last change" : "still fails"}.`;
+  if (failure) return failure;
   if (unfinished) return `finish turn ${unfinished.turn}, which stopped among tool calls.`;
   const question = reply && isLatest(reply.turn) && closingQuestion(reply.text);
   if (question) return `answer the question that ends the last reply, ${quote(question.replaceAll("**", ""))}`;
   if (plan?.status === "rejected" && !plan.begun) return "revise the plan below, or get a decision on it.";
-  return todo && `perhaps the todo ${quote(todo.text)}, though the list is from turn ${todos?.turn}.`;
+  const doubt = isFresh ? "the last item is done" : `the list is from turn ${todos?.turn}`;
+  return todo && `perhaps the todo ${quote(todo.text)}, though ${doubt}.`;
 }
 
 function statedNextStep(text: string): string | undefined {
