@@ -166,6 +166,10 @@ describe("keys", () => {
   test("an unknown name, a mistyped key and a secret key are refused, the last without being shown", async () => {
     const { alice, bob } = await scene();
     await expect(alice.store.check(to("bobby"))).rejects.toThrow('no key for "bobby". It has keys for: bob.');
+    await expect(alice.store.check(to("bob,carol"))).rejects.toHaveProperty(
+      "remedy",
+      "Give --to once for each person.",
+    );
     await expect(alice.store.check(to(bob.key.slice(0, -1)))).rejects.toThrow("not a valid age key");
     await expect(alice.store.check(to((await readIdentity(bob.context)).secret))).rejects.toThrow(
       /^--to was given a secret key\./,

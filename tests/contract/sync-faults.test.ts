@@ -4,33 +4,14 @@ import { basename, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { makeHandle } from "../../src/engine/store/handle.ts";
-import { openStore } from "../../src/engine/store/open.ts";
-import { EVERYONE, makeDraft, openerUnder, outcomeOf } from "../support/bundles.ts";
+import { makeDraft } from "../support/bundles.ts";
 import { intercept, systemError } from "../support/faults.ts";
-import { machine } from "../support/folder-store.ts";
 import { hostileCases } from "../support/hostile-bundles.ts";
+import { linkAway, scene } from "../support/publication.ts";
 import { idOf, sha256 } from "../support/raw-tar.ts";
-import { filesUnder, sandbox } from "../support/sandbox.ts";
+import { filesUnder } from "../support/sandbox.ts";
 
 const posix = test.runIf(process.platform !== "win32");
-
-async function scene({ published = true, ...options } = {}) {
-  const space = sandbox();
-  const alice = await machine(space, "alice", options);
-  const draft = await makeDraft(space.root);
-  const folder = join(space.store, draft.handle);
-  if (published) await alice.store.publish(draft);
-  const [bundle, marker] = ["bundle.tar.gz", "publication.json"].map((name) => join(folder, name));
-  const editMarker = (fields) =>
-    fs.writeFileSync(marker, JSON.stringify({ ...JSON.parse(fs.readFileSync(marker)), ...fields }));
-  const vouchFor = (bytes) => {
-    fs.writeFileSync(bundle, bytes);
-    editMarker({ size: bytes.length, sha256: sha256(bytes) });
-  };
-  const pickUp = (handle = draft.handle) => outcomeOf(alice.store.fetch(handle, openerUnder(space.root)));
-  const states = async () => Object.fromEntries((await alice.store.list()).map(({ handle, state }) => [handle, state]));
-  return { space, alice, draft, folder, bundle, marker, editMarker, vouchFor, pickUp, states };
-}
 
 const recompressed = (bytes) => gzipSync(gunzipSync(bytes), { level: 0 });
 const another = async ({ space }) => (await makeDraft(space.root, { files: { "code/other": sha256("more") } })).bytes;
@@ -135,10 +116,6 @@ const ANYWHERE = [
     "beside",
   ],
 ];
-const linkAway = (path, { space }) => {
-  fs.renameSync(path, join(space.root, "elsewhere"));
-  fs.symlinkSync(join(space.root, "elsewhere"), path);
-};
 const fifo = (path) => replace(path, () => execFileSync("mkfifo", [path]));
 const POSIX_ONLY = [
   ...["folder", "marker", "bundle"].flatMap((part) => [
@@ -194,6 +171,19 @@ test("a publication is found when its slug was lost or its folder was renamed", 
   expect(await states()).toEqual({ [draft.handle]: "ready" });
 });
 
+test("a publication that the sync client made two folders of opens from the whole one, and leaves both", async () => {
+  const { space, alice, draft, folder, bundle, pickUp } = await scene();
+  fs.cpSync(folder, `${folder} (1)`, { recursive: true });
+  fs.rmSync(bundle);
+  expect(await pickUp()).toBe("accepted");
+  await alice.store.withdraw(draft.handle);
+  expect(filesUnder(space.store).map((file) => basename(file))).toEqual(["withdrawn.json", "withdrawn.json"]);
+  fs.rmSync(`${folder} (1)`, { recursive: true });
+  await alice.store.publish(draft);
+  fs.renameSync(`${folder}-2`, `${folder} (1)`);
+  expect(await pickUp()).toBe("withdrawn");
+});
+
 test("finishing keeps a right bundle that another machine compressed, and describes that", async () => {
   const { alice, draft, bundle, marker } = await scene();
   fs.rmSync(marker);
@@ -234,104 +224,5 @@ describe("a file that is not downloaded", () => {
     for (const size of [0, 300]) fs.truncateSync(marker, size);
     intercept("open", (open, path, ...rest) => (path === marker ? new Promise(() => {}) : open(path, ...rest)));
     expect(await states()).toEqual({ [draft.handle]: "arriving", [other.handle]: "ready" });
-  });
-});
-
-describe("publishing", () => {
-  test("syncs each file before its rename, and renames the marker last", async () => {
-    const { alice, draft } = await scene({ published: false });
-    const [synced, renamed] = [new Set(), []];
-    intercept("open", async (open, path, ...rest) =>
-      Object.assign(await open(path, ...rest), { sync: async () => synced.add(path) }),
-    );
-    intercept("rename", (rename, from, to) => {
-      renamed.push(synced.delete(from) && basename(to));
-      return rename(from, to);
-    });
-    await alice.store.publish(draft);
-    expect(renamed).toEqual(["bundle.tar.gz", "start-here.html", "publication.json"]);
-  });
-
-  test.each(["EBUSY", "EPERM"])("waits out a rename that fails twice with %s", async (code) => {
-    const { alice, draft, pickUp } = await scene({ published: false });
-    const faults = [code, code];
-    intercept("rename", (rename, ...paths) => (faults.pop() ? Promise.reject(systemError(code)) : rename(...paths)));
-    await alice.store.publish(draft);
-    expect([faults, await pickUp()]).toEqual([[], "accepted"]);
-  });
-
-  const failings = ["open", "writeFile", "rename"].flatMap((call) => [0, 1, 2].map((file) => [call, file]));
-  test.each(failings)("on a disk that fills at %s of file %i finishes nothing, then succeeds", async (call, file) => {
-    const { space, alice, draft, pickUp } = await scene({ published: false });
-    let seen = 0;
-    const isInStore = (target) =>
-      typeof target !== "string" || (target.startsWith(space.store) && target.endsWith(".tmp"));
-    const mend = intercept(call, (original, target, ...rest) =>
-      isInStore(target) && seen++ === file ? Promise.reject(systemError("ENOSPC")) : original(target, ...rest),
-    );
-    expect(await outcomeOf(alice.store.publish(draft))).toBe("store-unreachable");
-    expect(await pickUp()).toBe(file === 0 ? "handle-not-found" : "still-arriving");
-    expect(filesUnder(space.store)).toHaveLength(file);
-    mend();
-    expect((await alice.store.publish(draft)).publication.handle).toBe(draft.handle);
-    expect(await pickUp()).toBe("accepted");
-    expect(filesUnder(alice.context.stateFolder)).toEqual([]);
-  });
-
-  test("makes the default store, and never one that was set", async () => {
-    const { space, alice, draft } = await scene({ published: false });
-    const value = join(space.root, "missing");
-    const from = (source) => openStore({ ...alice.settings, store: { value, source } }, alice.context);
-    const [set, unset] = [await from("config"), await from("default")];
-    for (const work of [() => set.check(EVERYONE), () => set.publish(draft), () => set.list()]) {
-      expect(await outcomeOf(work())).toBe("store-unreachable");
-    }
-    expect([(await unset.check(EVERYONE)).kind, await unset.list(), fs.existsSync(value)]).toEqual([
-      "open-folder",
-      [],
-      false,
-    ]);
-    expect((await unset.publish(draft)).publication.path).toBe(join(value, draft.handle));
-  });
-});
-
-describe("removing", () => {
-  const pruned = async (store) => (await store.prune({ dryRun: false })).map(({ handle }) => handle);
-
-  test("an unfinished publication is pruned only by the machine that began it, and not while it works", async () => {
-    const { space, alice, draft, folder } = await scene({ published: false });
-    const prunedMeanwhile = [];
-    intercept("rename", async (rename, from, to) => {
-      prunedMeanwhile.push(...(await pruned(alice.store)));
-      return to.endsWith("publication.json") ? Promise.reject(systemError("EIO")) : rename(from, to);
-    });
-    await outcomeOf(alice.store.publish(draft));
-    expect(prunedMeanwhile).toEqual([]);
-    expect(await pruned((await machine(space, "bob")).store)).toEqual([]);
-    expect(await pruned(alice.store)).toEqual([draft.handle]);
-    expect(fs.existsSync(folder)).toBe(false);
-  });
-
-  test("withdraw leaves the tombstone alone, and prune clears what arrives after it", async () => {
-    const { alice, draft, folder, bundle } = await scene();
-    await alice.store.withdraw(draft.handle);
-    expect(fs.readdirSync(folder)).toEqual(["withdrawn.json"]);
-    fs.writeFileSync(bundle, draft.bytes);
-    expect(await pruned(alice.store)).toEqual([draft.handle]);
-    expect(fs.readdirSync(folder)).toEqual(["withdrawn.json"]);
-  });
-
-  posix("nothing is removed through a link, or from a folder that only looks like a handle", async () => {
-    const { space, alice, draft, folder, editMarker, states } = await scene();
-    editMarker({ expires: "2020-01-01T00:00:00Z" });
-    linkAway(folder, { space });
-    space.write("store/team-responsibilities/rota.txt", "mine");
-    space.write("store/responsibilities", "mine too");
-    const before = filesUnder(space.root);
-    expect(await pruned(alice.store)).toEqual([]);
-    expect(await outcomeOf(alice.store.withdraw(draft.handle))).toBe("unsafe-store-entry");
-    expect(await outcomeOf(alice.store.withdraw("team-responsibilities"))).toBe("handle-not-found");
-    expect(await states()).toEqual({ [draft.handle]: "damaged" });
-    expect(filesUnder(space.root)).toEqual(before);
   });
 });

@@ -46,6 +46,7 @@ test.each(SIGNALS)(
     const outcomes = new Set();
     await atEveryStep(alice, args, signal, async () => {
       if (signal === "SIGINT") expect(temporaries(space)).toEqual([]);
+      if (signal === "SIGINT") expect(existsSync(join(space.store, handle))).toBe(namesUnder(space.store).length > 0);
       outcomes.add((await bob.json(["pick-up", handle])).status);
       expect(await alice.json(args)).toMatchObject({ status: 0, handle });
       expect(namesUnder(join(space.store, handle))).toEqual(["bundle.tar.gz", "publication.json", "start-here.html"]);

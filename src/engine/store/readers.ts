@@ -70,7 +70,9 @@ async function person(name: string, enrolled: Enrolment[], store: string, contex
   }
   const known = [...new Set(enrolled.map((each) => oneLine(each.name, NAME_LENGTH)))].sort().slice(0, NAMES_SHOWN);
   const hint = known.length > 0 ? ` It has keys for: ${known.join(", ")}.` : "";
-  throw new Failure("unknown-reader", `The store has no key for "${name}".${hint}`);
+  throw new Failure("unknown-reader", `The store has no key for "${name}".${hint}`, {
+    remedy: /[,;]/.test(name) ? "Give --to once for each person." : undefined,
+  });
 }
 
 /** The sender's name has no first use on trust: any key but this machine's has to be accepted. */

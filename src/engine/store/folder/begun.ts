@@ -1,7 +1,9 @@
 // This machine's notes of the publications that it has begun. Another machine's unfinished one may still be arriving,
 // so only these may be cleared away.
-import { readdir, readFile, rm, rmdir, writeFile } from "node:fs/promises";
+import { rmdirSync } from "node:fs";
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { onExit } from "signal-exit";
 import { z } from "zod";
 import type { Context } from "../../context.ts";
 import { ifMissing } from "../../errors.ts";
@@ -28,6 +30,7 @@ export async function beginning<Result>(
   const temporary = temporaryName();
   const file = join(await makePrivateFolder(notesFolder(context)), temporary);
   await writeFile(file, encodeStored({ path, pid: process.pid }), { mode: OWNER_ONLY.file });
+  const forget = onExit(() => removeIfEmpty(path), { alwaysLast: true });
   try {
     const result = await work(temporary);
     await rm(file, { force: true });
@@ -35,10 +38,18 @@ export async function beginning<Result>(
   } catch (error) {
     // A server lives on after a failure, so its process id no longer means that the work goes on.
     await writeFile(file, encodeStored({ path })).catch(() => {});
-    // Succeeds only on an empty folder, which everyone would otherwise see as arriving.
-    await rmdir(path).catch(() => {});
+    removeIfEmpty(path);
     throw error;
+  } finally {
+    forget();
   }
+}
+
+/** Everyone would see an empty folder as a publication that is still arriving. */
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {}
 }
 
 /** The publications that this machine began and that no process here is still working on. */

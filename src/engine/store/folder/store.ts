@@ -1,5 +1,5 @@
 import { access, constants, readdir, stat } from "node:fs/promises";
-import { join, sep } from "node:path";
+import { sep } from "node:path";
 import type { Context } from "../../context.ts";
 import { Failure, ifMissing, systemCode } from "../../errors.ts";
 import { makePrivateFolder } from "../../scratch.ts";
@@ -7,7 +7,6 @@ import type { Settings } from "../../settings.ts";
 import { handleOfFolder, withoutSlug } from "../handle.ts";
 import type { Readers } from "../readers.ts";
 import type { Access, Audience, Draft, Opener, Publication, Store } from "../store.ts";
-import { look } from "./files.ts";
 import { describe, isForeign, type Place, type Survey, survey } from "./survey.ts";
 
 const NOTHING_FILED =
@@ -52,7 +51,16 @@ export class FolderStore implements Store {
 
   async fetch<Opened extends { id: string }>(handle: string, open: Opener<Opened>) {
     const { fetchFrom } = await import("./fetch.ts");
-    return fetchFrom(await this.#locate(handle), open, this.#context);
+    const faults: Failure[] = [];
+    for (const place of await this.#locate(handle)) {
+      try {
+        return await fetchFrom(place, open, this.#context);
+      } catch (fault) {
+        if (!(fault instanceof Failure) || fault.code === "withdrawn" || fault.code === "expired") throw fault;
+        faults.push(fault);
+      }
+    }
+    throw faults[0] ?? this.#notFound(handle);
   }
 
   async list(): Promise<Publication[]> {
@@ -68,10 +76,15 @@ export class FolderStore implements Store {
 
   async withdraw(handle: string): Promise<Publication> {
     const { withdraw } = await import("./remove.ts");
-    const found = await survey(await this.#locate(handle), this.#context);
-    if (!found || isForeign(found)) throw this.#notFound(handle);
     const remedy = "It may not be withdrawn yet. Check the store's permissions, then run the same command again.";
-    return this.#reaching(() => withdraw(found, this.#settings.name.value, this.#context), remedy);
+    const withdrawn: Publication[] = [];
+    for (const place of await this.#locate(handle)) {
+      const found = await survey(place, this.#context);
+      if (!found || isForeign(found)) continue;
+      withdrawn.push(await this.#reaching(() => withdraw(found, this.#settings.name.value, this.#context), remedy));
+    }
+    if (!withdrawn[0]) throw this.#notFound(handle);
+    return withdrawn[0];
   }
 
   async prune({ dryRun }: { dryRun: boolean }): Promise<Publication[]> {
@@ -127,19 +140,21 @@ export class FolderStore implements Store {
     return (await Promise.all(all)).flat();
   }
 
-  /** Also finds a publication whose slug was lost in a chat, or whose folder the sync client renamed. */
-  async #locate(handle: string): Promise<Place> {
-    const path = join(this.location, handle);
-    if ((await this.#isThere()) && look(path)) return { handle, path };
-    const place = (await this.#places()).find((place) => withoutSlug(place.handle) === withoutSlug(handle));
-    if (!place) throw this.#notFound(handle);
-    return place;
+  /** The handle's own folder first, then any that a sync client renamed. The slug may have been lost in a chat. */
+  async #locate(handle: string): Promise<Place[]> {
+    const [code, own] = [withoutSlug(handle), this.location + sep + handle];
+    return (await this.#places())
+      .filter((place) => place.handle.endsWith(code) && withoutSlug(place.handle) === code)
+      .map(({ handle, path }) => ({ handle, path }))
+      .sort((one, other) => Number(other.path === own) - Number(one.path === own));
   }
 
   #notFound(handle: string): Failure {
     const isDefault = this.#settings.store.source === "default";
     return new Failure("handle-not-found", `${handle} is not in the store ${this.location}.`, {
-      remedy: isDefault ? "No store is set. Run `overtoyou init` to choose the sender's, or add --store." : undefined,
+      remedy: isDefault
+        ? "No store is set. Run `overtoyou init` to choose the sender's, or add --store."
+        : "It may not have synced yet: add --wait SECONDS. Or it expired and was pruned; see `overtoyou list`.",
     });
   }
 }
