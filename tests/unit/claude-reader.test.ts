@@ -194,6 +194,13 @@ describe("what does not travel", () => {
     expect(events.flatMap(({ command }) => command ?? [])).toEqual(["overtoyou hand-off --dry-run"]);
   });
 
+  test("reasoning written into a reply, and a hook's words in the user's role", async () => {
+    const session = begin().say("<thinking>\nPerhaps.\n</thinking>\n\nThe <thinking> tag is unclosed.");
+    const { events, unsent } = await read(session.user("Operation stopped by hook: not on main"));
+    expect(events.map(({ text }) => text)).toEqual(["Fix the cart.", "The <thinking> tag is unclosed."]);
+    expect(unsent).toMatch(/Perhaps.*not on main/s);
+  });
+
   test("a checkpoint that we injected, and reminders added to a result", async () => {
     const output = `own\n\n<system-reminder>\nCLAUDE.md says hush\n</system-reminder>\n${frame("checkpoint", "old goal")}`;
     const { events } = await read(begin().tool("mcp__overtoyou__list_handoffs", {}, output));

@@ -62,7 +62,15 @@ export const rejectionOf = (call: string, reason?: string): Item[] => [
 export const typed = (text: string | undefined, via?: "mid-turn" | "answer" | "rejection"): Item[] =>
   text?.trim() ? [{ event: { type: "user", text: text.trim(), via } }] : [];
 
-export const spoken = (text: string | undefined): Item[] => (text?.trim() ? [{ event: { type: "agent", text } }] : []);
+/** Some models write their reasoning at the start of the reply itself. */
+const REASONING = /^\s*<(think(?:ing)?)>[\s\S]*?<\/\1>\s*/;
+
+export function spoken(reply = ""): Item[] {
+  const unsent = REASONING.exec(reply)?.[0] ?? "";
+  const text = reply.slice(unsent.length);
+  const said: Item[] = text.trim() ? [{ event: { type: "agent", text } }] : [];
+  return unsent ? [{ unsent }, ...said] : said;
+}
 
 export const noticed = (text: string | undefined): Item[] => (text ? [{ event: { type: "notice", text } }] : []);
 

@@ -2,6 +2,7 @@ import type { Context } from "../../context.ts";
 import type { RawEvent } from "../../transcript/events.ts";
 import type { Item } from "../../transcript/items.ts";
 import type { JsonObject } from "../../transcript/lines.ts";
+import { spoken } from "../calls.ts";
 import { asObject, asText, stringsOf } from "../fields.ts";
 import { readSideFile } from "../files.ts";
 import { blocksOf, classify, contentOf, isImage, summaryIn, textOf, withoutHarness } from "./messages.ts";
@@ -41,8 +42,7 @@ export class Conversation {
       return record.isApiErrorMessage ? events([{ type: "notice", text: textOf(blocks) }]) : [];
     }
     return blocks.flatMap((block): Item[] => {
-      if (block.type === "text")
-        return asText(block.text)?.trim() ? events([{ type: "agent", text: textOf([block]) }]) : [];
+      if (block.type === "text") return spoken(asText(block.text));
       if (block.type === "thinking" || block.type === "redacted_thinking")
         return [{ unsent: asText(block.thinking) ?? "" }];
       if (block.type !== "tool_use") return [{ skipped: "unknown" }, { unsent: stringsOf(block) }];

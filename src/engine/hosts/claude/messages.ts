@@ -7,6 +7,7 @@ export type UserText =
   { kind: "typed" | "notice" | "shell-command" | "shell-output"; text: string } | { kind: "harness" };
 
 const HARNESS_TAG = /^<(?:local-command-|command-(?:stdout|stderr)|[\w-]+-hook>|user-memory-input>)/;
+const HOOK_OUTPUT = /^(?:Operation stopped by hook: |\w+ hook (?:feedback|error):)/;
 const HARNESS_BLOCK = /(?:^|\n{1,2})<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>/g;
 
 /** Hosts write content as a string or as blocks. */
@@ -53,7 +54,7 @@ export const summaryIn = (text: string): string => text.replace(AROUND_SUMMARY, 
 
 export function classify(own: string): UserText {
   const text = own.trim();
-  if (!text || HARNESS_TAG.test(text)) return { kind: "harness" };
+  if (!text || HARNESS_TAG.test(text) || HOOK_OUTPUT.test(text)) return { kind: "harness" };
   if (text.startsWith("[Request interrupted")) return { kind: "notice", text: INTERRUPTED };
   if (/^<\w+-notification>/.test(text)) {
     const report = [between(text, "summary"), between(text, "result")].filter(Boolean).join("\n\n");
