@@ -33,6 +33,7 @@ describe("the receiver's own work", () => {
     expect(ben.tree()).toEqual({ "a.txt": edited(2, 10, 18), "z.txt": edited(2, 18), "mine.txt": "mine\n" });
     if (posix) expect(statSync(join(ben.project, "a.txt")).mode & 0o777).toBe(0o600);
     expect((await apply(received)).changed).toEqual([]);
+    expect(await compare(received)).toEqual(["ahead", "dirty"]);
   });
 
   test("stops everything where it is in the way", async () => {
@@ -96,6 +97,34 @@ describe("the receiver's history", () => {
     ben.write({ ".git": null });
     expect(await compare(received)).toEqual(["no-repository"]);
     await expect(apply(received)).rejects.toMatchObject({ code: "cannot-apply" });
+  });
+
+  test("with no first commit to go by, the remote's name tells another repository from a fork", async () => {
+    const { ana, ben, push, send, compare } = checkouts(START);
+    ana.commit("Pushed");
+    push();
+    const received = await send();
+    delete received.manifest.git.firstCommit;
+    ben.git("remote", "set-url", "origin", "git@mirror.example.invalid:ben/App.git");
+    expect(await compare(received)).toEqual(["base-missing"]);
+    ben.git("remote", "set-url", "origin", "git@git.example.invalid:team/site.git");
+    expect(await compare(received)).toEqual(["another-repository"]);
+  });
+
+  test("--apply says what it cannot bring, and never moves main onto a pushed feature branch", async () => {
+    const { ana, ben, send, apply } = checkouts(START);
+    ana.git("switch", "--quiet", "--create", "feature");
+    ana.commit("Pushed", { "a.txt": edited(1) });
+    ana.git("update-ref", "refs/remotes/origin/feature", "HEAD");
+    ana.write({ "private.txt": "x" });
+    ben.git("fetch", "--quiet", ana.project);
+    expect((await apply(await send())).notices.join(" ")).toMatch(/1 commit behind.*git switch -c.*private\.txt/);
+    ben.git("switch", "--quiet", "--detach", "FETCH_HEAD");
+    ana.write({ "z.txt": edited(1) });
+    expect(await apply(await send())).toEqual({
+      changed: ["z.txt"],
+      notices: [expect.stringContaining("private.txt")],
+    });
   });
 
   test("after git am, only the uncommitted part is left to apply", async () => {

@@ -1,15 +1,15 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
-import type { Manifest } from "../bundle/manifest.ts";
 import type { Context } from "../context.ts";
 import { withScratch } from "../scratch.ts";
 import { someOf } from "../wording.ts";
+import { compareCheckout } from "./compare.ts";
 import { terminated } from "./git.ts";
 import { cannotApply, type Plan, planChanges } from "./plan.ts";
-import { patchesOf, replay } from "./replay.ts";
+import { patchesOf, replay, type Unpacked } from "./replay.ts";
 import { openRepository } from "./repository.ts";
-import { noRepository, standingOf } from "./standing.ts";
+import { noRepository, notSent, standingOf } from "./standing.ts";
 import { HalfSwapped, swapFiles } from "./swap.ts";
 import { requireTrust, type TrustOptions } from "./trust.ts";
 import { Workbench } from "./workbench.ts";
@@ -23,14 +23,13 @@ export interface Applied {
 }
 
 /** Brings the sender's changes into the working tree, all or nothing. The receiver's index and HEAD stay as they are. */
-export async function applyCode(
-  received: { path: string; manifest: Manifest },
-  options: ApplyOptions,
-  context: Context,
-): Promise<Applied> {
+export async function applyCode(received: Unpacked, options: ApplyOptions, context: Context): Promise<Applied> {
   const state = received.manifest.git;
   if (!state || patchesOf(received.manifest).length === 0) {
-    return { changed: [], notices: ["This hand-off carries no code, so there was nothing to apply."] };
+    // The sender may have pushed it all, and this checkout may still lack it.
+    const { differences } = await compareCheckout(received, context);
+    const remarks = differences.map(({ message, remedy }) => (remedy ? `${message} ${remedy}` : message));
+    return { changed: [], notices: ["This hand-off carries no patches.", ...remarks] };
   }
   const repository = await openRepository(context.cwd, context);
   const standing = repository ? await standingOf(repository, state) : noRepository(state);
@@ -44,7 +43,8 @@ export async function applyCode(
       await write(bench, plan);
     }
     const moved = `The sender also changed the submodule at ${someOf(plan.submodules)}; \`git am\` brings that in.`;
-    return { changed: plan.changes.map(({ path }) => path).sort(), notices: plan.submodules.length > 0 ? [moved] : [] };
+    const notices = [plan.submodules.length > 0 ? moved : [], notSent(state)?.message ?? []].flat();
+    return { changed: plan.changes.map(({ path }) => path).sort(), notices };
   });
 }
 

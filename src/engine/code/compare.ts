@@ -1,15 +1,18 @@
 import { createHash } from "node:crypto";
 import { readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import type { Manifest } from "../bundle/manifest.ts";
 import type { Context } from "../context.ts";
 import { Failure, systemCode } from "../errors.ts";
+import { withScratch } from "../scratch.ts";
 import { count, someOf } from "../wording.ts";
 import { statInTree } from "./disk.ts";
+import { planChanges } from "./plan.ts";
+import { replay, type Unpacked } from "./replay.ts";
 import { openRepository, type Repository } from "./repository.ts";
-import { type Difference, noRepository, standingOf } from "./standing.ts";
+import { type Difference, noRepository, notSent, standingOf } from "./standing.ts";
 import type { GitState } from "./state.ts";
 import { MODE, readStatus } from "./status.ts";
+import { Workbench } from "./workbench.ts";
 
 export type { Difference };
 
@@ -21,25 +24,22 @@ export interface Comparison {
 
 type Change = GitState["changes"][number];
 
-/** How the checkout in the working directory differs from the sender's. It reads no patch and changes nothing. */
-export async function compareCheckout({ manifest }: { manifest: Manifest }, context: Context): Promise<Comparison> {
-  const state = manifest.git;
+/** How the checkout in the working directory differs from the sender's. It changes nothing. */
+export async function compareCheckout(received: Unpacked, context: Context): Promise<Comparison> {
+  const state = received.manifest.git;
   if (!state) return { differences: [], canApply: false };
-  const differences = await differencesFrom(state, context).catch((error) => {
+  const differences = await differencesFrom(received, state, context).catch((error) => {
     // A broken checkout is no reason to withhold the Digest.
     if (!(error instanceof Failure) && !systemCode(error)) throw error;
     return [{ ...noRepository(state), message: `This checkout could not be compared: ${error.message}` }];
   });
-  const unsent = state.changes.filter(({ sent }) => !sent).map(({ path }) => path);
-  if (unsent.length > 0) {
-    const message = `The hand-off does not carry the sender's changes to ${someOf(unsent)}.`;
-    differences.push({ kind: "not-sent", message });
-  }
+  const unsent = notSent(state);
+  if (unsent) differences.push(unsent);
   const pending = differences.some(({ kind }) => kind === "not-applied");
   return { differences, canApply: pending && !differences.some(({ remedy }) => remedy) };
 }
 
-async function differencesFrom(state: GitState, context: Context): Promise<Difference[]> {
+async function differencesFrom(received: Unpacked, state: GitState, context: Context): Promise<Difference[]> {
   const repository = await openRepository(context.cwd, context);
   if (!repository) return [noRepository(state)];
   const [standing, status] = await Promise.all([standingOf(repository, state), readStatus(repository)]);
@@ -54,11 +54,26 @@ async function differencesFrom(state: GitState, context: Context): Promise<Diffe
     differences.push({ kind: "dirty", message: `This checkout has uncommitted changes of its own: ${someOf(own)}.` });
   }
   const lacking = sent.filter((change) => !present.has(change)).map(({ path }) => path);
-  if (lacking.length > 0) {
+  const touched = new Set([...own, ...status.untracked]);
+  const mayBeMerged = standing ? standing.kind === "ahead" : lacking.some((path) => touched.has(path));
+  if (lacking.length > 0 && !(mayBeMerged && (await isMergedIn(received, state, repository, context)))) {
     const message = `This checkout lacks the sender's version of ${count(lacking.length, "file")}: ${someOf(lacking)}.`;
     differences.push({ kind: "not-applied", message });
   }
   return differences;
+}
+
+/** A file that holds the receiver's changes too equals neither side's, so only a merge can tell. */
+function isMergedIn(received: Unpacked, state: GitState, repository: Repository, context: Context): Promise<boolean> {
+  return withScratch(context, async (scratch) => {
+    const bench = new Workbench(repository, scratch, context);
+    const { changes } = await planChanges(bench, await replay(bench, received, context), state, context);
+    return changes.length === 0;
+  }).catch((error) => {
+    // `--apply` will say what stands in the way.
+    if (error instanceof Failure) return false;
+    throw error;
+  });
 }
 
 function isPresent({ path, status, mode, blob }: Change, repository: Repository, { limits }: Context): boolean {

@@ -54,8 +54,12 @@ export function commitsToSend(unpushed: Commit[], repository: Repository, sessio
   return unpushed.slice(0, older < 0 ? undefined : older).reverse();
 }
 
+/** Walking a long history to its start would take longer than all the rest of a hand-off. */
+const LONGEST_WALK = 1000;
+
 /** What tells one repository from another, whatever its clones and forks are called. A shallow clone cannot say. */
-export async function firstCommit(repository: Repository): Promise<string | undefined> {
-  if (!repository.head || repository.shallow) return undefined;
-  return (await repository.run(["rev-list", "--first-parent", "--max-parents=0", repository.head, "--"])).trim();
+export async function firstCommit({ head, shallow, run }: Repository): Promise<string | undefined> {
+  if (!head || shallow) return undefined;
+  const walked = await run(["rev-list", "--first-parent", "--parents", `--max-count=${LONGEST_WALK}`, head, "--"]);
+  return /^\w+$/m.exec(walked)?.[0];
 }

@@ -8,6 +8,11 @@ import { diffIndex } from "./diff.ts";
 import { GitFailure } from "./git.ts";
 import type { Version, Workbench } from "./workbench.ts";
 
+export interface Unpacked {
+  path: string;
+  manifest: Manifest;
+}
+
 /** One path as the patches have it. A missing version means no file. */
 export interface Lineage {
   base: Version | undefined;
@@ -30,7 +35,7 @@ export const patchesOf = ({ files }: Manifest): Manifest["files"] =>
  */
 export async function replay(
   bench: Workbench,
-  { path: folder, manifest }: { path: string; manifest: Manifest },
+  { path: folder, manifest }: Unpacked,
   context: Context,
 ): Promise<Map<string, Lineage>> {
   const base = manifest.git?.base;

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
+import { projectRoot } from "../project.ts";
 import { fields, GitFailure, type GitOptions, git, ifNo, terminated } from "./git.ts";
 
 export type RunOptions = Omit<GitOptions, "cwd">;
@@ -32,6 +33,7 @@ const NO_WORKING_TREE = /not a git repository|must be run in a work tree|cannot 
 
 /** The repository around `folder`. There is none without a working tree, or without git. */
 export async function openRepository(folder: string, context: Context): Promise<Repository | undefined> {
+  if (!existsSync(join(await projectRoot(folder), ".git"))) return undefined;
   const answers = await Promise.all([
     git(LOCATE, { cwd: folder }, context),
     git(["config", "--list", "-z", "--show-scope"], { cwd: folder }, context),

@@ -62,7 +62,9 @@ export async function sendCode(
   for (const { member, commit, patch } of patches) {
     await staging.add(member, commit ? [Buffer.from(mailHeader(commit)), patch] : [patch]);
   }
-  for (const notice of noticesOf(uncommitted.withheld)) inspection.notices.push(await masked(notice, redactor));
+  const changed = [...pathsOf(committed.all), ...status.dirty.map(({ path }) => path), ...status.untracked];
+  const notices = [...noticesOf(uncommitted.withheld), ...(await idleGlobs(options, changed))];
+  for (const notice of notices) inspection.notices.push(await masked(notice, redactor));
 
   const list = new ChangeList();
   for (const { files } of committed.all) list.addDiff(files, false);
@@ -96,6 +98,20 @@ function patchesFrom(commits: Commit[], diffs: Diff[], uncommitted: Diff | undef
   });
   if (uncommitted) patches.push({ ...uncommitted, member: "code/uncommitted.patch" });
   return patches.filter(({ files }) => files.length > 0);
+}
+
+/** A mistyped glob would otherwise pass for one that did its work. */
+async function idleGlobs(options: SendOptions, changed: string[]): Promise<string[]> {
+  const notices: string[] = [];
+  for (const flag of ["include", "exclude"] as const) {
+    for (const glob of options[flag]) {
+      if (changed.some(await matchGlobs([glob]))) continue;
+      notices.push(
+        `--${flag} ${glob} matches no changed file. Globs start at the repository's root and never reach ignored files.`,
+      );
+    }
+  }
+  return notices;
 }
 
 function noticesOf(withheld: Withheld): string[] {

@@ -1,7 +1,7 @@
 // Where the receiver's HEAD stands against the sender's base. Every id in the sender's state may be forged.
-import { count } from "../wording.ts";
-import { firstCommit } from "./history.ts";
-import { knownCommits, mergeBase, type Repository } from "./repository.ts";
+import { posix } from "node:path";
+import { count, someOf } from "../wording.ts";
+import { knownCommits, mergeBase, type Repository, remoteAddress } from "./repository.ts";
 import { type GitState, shortId } from "./state.ts";
 
 export interface Difference {
@@ -28,6 +28,22 @@ export const noRepository = (state: GitState): Difference => ({
   remedy: state.base ? `Run the command in ${clone(state)}.` : "Run `git init` first: the code starts from nothing.",
 });
 
+export function notSent({ changes }: GitState): Difference | undefined {
+  const unsent = changes.filter(({ sent }) => !sent).map(({ path }) => path);
+  if (unsent.length === 0) return undefined;
+  return { kind: "not-sent", message: `The hand-off does not carry the sender's changes to ${someOf(unsent)}.` };
+}
+
+/** Why a repository that lacks the base is no clone of the sender's. A fork or a mirror keeps the name. */
+function whyAnother(repository: Repository, { firstCommit, remote }: GitState, known: string[]): string | undefined {
+  if (firstCommit && repository.head && !repository.shallow) {
+    return known.includes(firstCommit) ? undefined : "their first commits differ";
+  }
+  const own = remoteAddress(repository);
+  const name = (address: string) => posix.basename(address).toLowerCase();
+  return own && remote && name(own) !== name(remote) ? "their remotes have different names" : undefined;
+}
+
 async function commitsBetween(repository: Repository, from: string, to: string): Promise<string> {
   return count(Number(await repository.run(["rev-list", "--count", `${from}..${to}`, "--"])), "commit");
 }
@@ -40,10 +56,11 @@ export async function standingOf(repository: Repository, state: GitState): Promi
   if (!base || base === head) return undefined;
   const senders = `the sender's base commit ${shortId(base)}`;
 
-  if ((await knownCommits(repository, [base])).length === 0) {
-    const first = await firstCommit(repository);
-    if (first && state.firstCommit && first !== state.firstCommit) {
-      const message = "This is another repository than the sender's: their first commits differ.";
+  const known = await knownCommits(repository, [base, state.firstCommit ?? base]);
+  if (!known.includes(base)) {
+    const why = whyAnother(repository, state, known);
+    if (why) {
+      const message = `This is another repository than the sender's: ${why}.`;
       return { kind: "another-repository", message, remedy: `Run the command in ${clone(state)}.` };
     }
     const fetch = repository.shallow ? "git fetch --unshallow" : "git fetch";
@@ -58,13 +75,17 @@ export async function standingOf(repository: Repository, state: GitState): Promi
       message: `This checkout is ${await commitsBetween(repository, base, head)} ahead of ${senders}.`,
     };
   }
+  const branchThere = `Start a branch there: \`git switch -c picked-up-${shortId(base)} ${base.slice(0, 12)}\`.`;
   if (head && shared === head) {
     const message = `This checkout is ${await commitsBetween(repository, head, base)} behind ${senders}.`;
-    return { kind: "behind", message, remedy: `Run \`git merge --ff-only ${base.slice(0, 12)}\`.` };
+    // Moving `main` forward would put the sender's feature branch on it.
+    const sameBranch = (await repository.run(["branch", "--show-current"])).trim() === state.branch;
+    const remedy = sameBranch ? `Run \`git merge --ff-only ${base.slice(0, 12)}\`.` : branchThere;
+    return { kind: "behind", message, remedy };
   }
   return {
     kind: "diverged",
     message: `This checkout is on another line of history than ${senders}.`,
-    remedy: `Start a branch there: \`git switch -c picked-up-${shortId(base)} ${base.slice(0, 12)}\`.`,
+    remedy: branchThere,
   };
 }

@@ -8,7 +8,7 @@ export const gitStateSchema = z.strictObject({
   head: objectId.optional(),
   /** Absent on a detached head. */
   branch: z.string().optional(),
-  /** The repository's first commit. Absent in a shallow clone. */
+  /** The repository's first commit. Absent in a shallow clone and in a long history. */
   firstCommit: objectId.optional(),
   /** Where to clone from, as `host/path`. */
   remote: z.string().optional(),
