@@ -122,9 +122,10 @@ export function placed(items: Item[], at: string | undefined, subagent: string |
   return items.filter((item) => !("unsent" in item) || item.unsent);
 }
 
-/** Whether a tool's name or a command asks us for something that needs the current session. */
-export const callsUs = (...words: unknown[]): boolean =>
-  words.some((word) => /hand[-_]off|checkpoint/i.test(asText(word) ?? ""));
+/** Whether a tool, or the command that it runs, asks us for something that needs the current session. */
+export const callsUs = (tool: unknown, command: unknown): boolean =>
+  /overtoyou|hand_off|checkpoint/i.test(asText(tool) ?? "") ||
+  /overtoyou[\s\S]{0,200}(?:hand-off|checkpoint)/.test(asText(command) ?? "");
 
 /** A call that has waited longer than this was most likely left behind by a host that was killed. */
 export const CALL_WAIT_MS = 15 * 60_000;
