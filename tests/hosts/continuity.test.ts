@@ -9,7 +9,9 @@ import { sandbox } from "../support/sandbox.ts";
 import { REAL_HOSTS, userOf } from "./rig/index.ts";
 
 const GOAL = "Round every lantern price to whole cents";
+const OTHER_GOAL = "Make the search ignore accents";
 const TOKEN = fakeToken("continuity");
+const WAIT = { timeout: 120_000 };
 const FRAME = /<overtoyou-checkpoint>.*?<\/overtoyou-checkpoint>/gs;
 
 /** Gemini escapes the angle brackets of whatever a hook gives it. */
@@ -36,10 +38,12 @@ async function wired(host) {
 /** Codex runs no hook until its user has said so in the terminal. */
 async function trustHooks(user) {
   const terminal = user.terminal("codex --no-daemon");
-  await terminal.shows(/hooks/i);
+  await terminal.shows(/trust all/i);
   await terminal.press("Down", "Enter");
-  await expect.poll(() => readFileSync(join(user.home, ".codex/config.toml"), "utf8")).toContain("trusted_hash");
-  await terminal.enter("/quit");
+  const hooks = Object.keys(JSON.parse(readFileSync(join(user.home, ".codex/hooks.json"), "utf8")).hooks);
+  const trusted = () => readFileSync(join(user.home, ".codex/config.toml"), "utf8").match(/trusted_hash/g);
+  await expect.poll(trusted, WAIT).toHaveLength(hooks.length);
+  terminal.close();
 }
 
 async function expectNoFailure(user) {
@@ -52,6 +56,7 @@ describe.each(REAL_HOSTS)("%s", (host) => {
     const ada = await wired(host);
     await ada.say(`${GOAL}. The deploy key is ${TOKEN}`);
     expect(checkpointsIn(ada.model.last)).toEqual([]);
+    await detachedJobs(ada.home);
 
     await ada.say("Where were we?");
     const [checkpoint, ...more] = checkpointsIn(ada.model.last);
@@ -74,6 +79,18 @@ describe.each(REAL_HOSTS)("%s", (host) => {
     expect(checkpointsIn(ada.model.last).at(-1)).toContain("the rounding is still to do");
     await expectNoFailure(ada);
   });
+
+  test("the save_checkpoint tool saves the session that calls it, and not another of the project", async () => {
+    const ada = await wired(host);
+    await ada.say(GOAL);
+    ada.model.on(OTHER_GOAL, [{ mcp: ["overtoyou", "save_checkpoint", { next_steps: ["Fold the accents"] }] }]);
+    const flags = host === "claude" ? ["--allowedTools", "mcp__plugin_overtoyou_overtoyou__save_checkpoint"] : [];
+    await ada.say(OTHER_GOAL, { flags });
+    await expectNoFailure(ada);
+    const { checkpoints } = await ada.json(["checkpoint", "list"]);
+    const manual = checkpoints.filter(({ trigger }) => trigger === "manual");
+    expect(manual).toEqual([expect.objectContaining({ host, goal: OTHER_GOAL })]);
+  });
 });
 
 test("after /clear in Claude Code's terminal the model receives the cleared session's checkpoint", async () => {
@@ -84,15 +101,20 @@ test("after /clear in Claude Code's terminal the model receives the cleared sess
   await terminal.shows(/still to do/);
   await terminal.enter("/clear");
   await terminal.enter("Where were we?");
-  await expect.poll(() => ada.model.last.text, { timeout: 60_000 }).toContain("Where were we?");
+  await expect.poll(() => ada.model.last.text, WAIT).toContain("Where were we?");
   expect(checkpointsIn(ada.model.last)).toEqual([expect.stringMatching(new RegExp(`at /clear.*${GOAL}`, "s"))]);
+  await terminal.shows(/Noted/);
+  await terminal.enter("/exit");
+  await terminal.shows("[exited");
+  await expectNoFailure(ada);
 });
 
 test("Codex, while it does not trust the hooks, gets the checkpoint with the first tool result", async () => {
   const ada = await newcomer("codex");
   await ada.json(["install", "codex"]);
   await ada.say(GOAL);
-  await detachedJobs(ada.home);
+  // The server may outlast its client, so the save may not even have been started yet.
+  await expect.poll(() => ada.json(["checkpoint", "list"]), WAIT).toMatchObject({ checkpoints: [{}] });
 
   ada.model.on("Any hand-offs", [{ mcp: ["overtoyou", "list_handoffs", {}] }], "None.");
   await ada.say("Any hand-offs?");

@@ -117,6 +117,7 @@ describe("resuming", () => {
   test.each([
     ["plainly", BY_HAND],
     ["with a byte-order mark, blank lines and CRLF", `\ufeff\n\n${BY_HAND}\n`.replaceAll("\n", "\r\n")],
+    ["with spaces after its rules", BY_HAND.replaceAll("---", "---  ")],
     ["with CR alone", BY_HAND.replaceAll("\n", "\r")],
     ["as UTF-16", Buffer.from(`\ufeff${BY_HAND}`, "utf16le")],
   ])("reads a hand-written file saved %s", async (_, content) => {

@@ -50,14 +50,16 @@ async function readText(file: string, stats: Stats, { limits }: Context): Promis
   }
   const decoded = decodeText(await readFile(file));
   if (decoded.includes("\0")) throw new Failure("usage", `${file} is not text.`, { remedy });
-  const text = inert(decoded.replace(/\r\n?/g, "\n")).trim();
+  const text = inert(decoded.replace(/\r\n?/g, "\n"))
+    .replace(/^---[ \t]+$/gm, "---")
+    .trim();
   if (!text) throw new Failure("usage", `${file} is empty.`, { remedy });
   return `${text}\n`;
 }
 
 /** Looks fields up in front matter as people write it: any YAML, in any letter case. */
 function statedIn(text: string): (...keys: string[]) => string | undefined {
-  const block = /^---[ \t]*\n(.{0,8192}?)\n---[ \t]*\n/s.exec(text)?.[1] ?? "";
+  const block = /^---\n(.{0,8192}?)\n---\n/s.exec(text)?.[1] ?? "";
   const lowered = block.replace(/^\w+(?=:)/gm, (key) => key.toLowerCase());
   const document = parseDocument(lowered, { schema: "failsafe" });
   return (...keys) =>
