@@ -12,6 +12,9 @@ export const LIMITS = {
   /** A session counts as recent, when none is named, for this long after its last write. */
   recentSessionMs: DAY,
   noteBytes: 64 * KiB,
+  /** How many of a project's folders, nearest first, are searched for `.env` files. */
+  envFolders: 500,
+  envFileBytes: MiB,
 
   artifactBytes: 256 * MiB,
   archiveDepth: 3,

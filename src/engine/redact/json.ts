@@ -9,12 +9,36 @@ export type Cut = Hit & { quoted?: boolean };
 const TOKEN = /"|-?\d[\d.eE+-]*/g;
 const ESCAPE = /\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|u....|.)/y;
 
-export function isJson(line: string): boolean {
+function parses(text: string): boolean {
   try {
-    return typeof JSON.parse(line) === "object";
+    JSON.parse(text);
+    return true;
   } catch {
     return false;
   }
+}
+
+/** A whole record, or one member of an indented document. */
+function isJson(line: string): boolean {
+  const content = line.trim().replace(/,$/, "");
+  return /^["[{]/.test(content) && (parses(content) || parses(`{${content}}`));
+}
+
+/** Fits hits to those lines of `text` that are JSON. */
+export function fitToLines(text: string, hits: readonly Hit[]): Cut[] {
+  const cuts: Cut[][] = [];
+  const waiting = hits.toReversed();
+  for (let first = waiting.at(-1); first; first = waiting.at(-1)) {
+    const newline = text.indexOf("\n", first.start);
+    const line = { start: text.lastIndexOf("\n", first.start - 1) + 1, end: newline < 0 ? text.length : newline + 1 };
+    const inLine: Hit[] = [];
+    while ((waiting.at(-1)?.start ?? line.end) < line.end) inLine.push(waiting.pop() as Hit);
+    const isRecord = isJson(text.slice(line.start, line.end));
+    cuts.push(isRecord ? fitToJson(text, line, inLine) : inLine);
+    const last = inLine.at(-1) as Hit;
+    if (isRecord && last.end > line.end) waiting.push({ ...last, start: line.end });
+  }
+  return cuts.flat();
 }
 
 /** Fits hits to the valid JSON at `span`: within strings and on whole escapes, or over whole numbers. */

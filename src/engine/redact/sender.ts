@@ -1,10 +1,16 @@
-import { readFile } from "node:fs/promises";
+import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { parseEnv } from "node:util";
+import { fields, GitFailure, git } from "../code/git.ts";
 import type { Context } from "../context.ts";
-import { ifMissing } from "../errors.ts";
+import { systemCode } from "../errors.ts";
 import type { RedactionSettings } from "../settings.ts";
 import { decodeText } from "../text.ts";
 import { Redactor } from "./redactor.ts";
+
+const ENV_FILE = /^\.env(?:rc)?(?:[._-].*)?$|\.env$|^\.dev\.vars/i;
+const TEMPLATE = /example|sample|template|\.dist$/i;
+const NOT_THE_PROJECTS_OWN = /^\.(?!devcontainer$)|^(?:node_modules|vendor|venv|target|dist|build|Library|AppData)$/;
 
 /** A redactor that knows the sender's own secrets, so that they go even from prose. */
 export async function senderRedactor(
@@ -14,7 +20,58 @@ export async function senderRedactor(
 ): Promise<Redactor> {
   const redactor = new Redactor(settings);
   redactor.learnVariables(context.env);
-  const dotenv = projectFolder && (await readFile(join(projectFolder, ".env")).catch(ifMissing));
-  if (dotenv) await redactor.learn(decodeText(dotenv));
+  if (!projectFolder) return redactor;
+  for (const path of await untracked(await envFiles(projectFolder, context), projectFolder, context)) {
+    const text = await envText(join(projectFolder, path), context).catch(ifUnreadable);
+    if (!text) continue;
+    await redactor.learn(text);
+    redactor.learnVariables(parseEnv(text) as Record<string, string>);
+  }
   return redactor;
+}
+
+/** What the sender cannot read, their agent could not read either. */
+function ifUnreadable(error: unknown): undefined {
+  if (!systemCode(error)) throw error;
+  return undefined;
+}
+
+async function envText(file: string, { limits }: Context): Promise<string | undefined> {
+  // Password managers put a pipe there, and reading one would wait for ever.
+  const stats = await stat(file);
+  return stats.isFile() && stats.size <= limits.envFileBytes ? decodeText(await readFile(file)) : undefined;
+}
+
+/** Paths from `project`, nearest first. */
+async function envFiles(project: string, { limits }: Context): Promise<string[]> {
+  const files: string[] = [];
+  let room = limits.envFolders;
+  for (let level = [""]; level.length > 0; ) {
+    room -= level.length;
+    const listed = await Promise.all(
+      level.map(async (folder) => {
+        const entries = (await readdir(join(project, folder), { withFileTypes: true }).catch(ifUnreadable)) ?? [];
+        return entries.map((entry) => ({ entry, path: folder + entry.name }));
+      }),
+    );
+    level = [];
+    for (const { entry, path } of listed.flat().sort((a, b) => (a.path < b.path ? -1 : 1))) {
+      if (!entry.isDirectory()) {
+        if (ENV_FILE.test(entry.name) && !TEMPLATE.test(entry.name)) files.push(path);
+      } else if (level.length < room && !NOT_THE_PROJECTS_OWN.test(entry.name)) level.push(`${path}/`);
+    }
+  }
+  return files;
+}
+
+/** What is committed, the receiver has already. */
+async function untracked(paths: string[], cwd: string, context: Context): Promise<string[]> {
+  if (paths.length === 0) return paths;
+  const args = ["ls-files", "-z", "--", ":(icase)*.env*", ":(icase)*.dev.vars*"];
+  const listed = await git(args, { cwd }, context).catch((error) => {
+    if (error instanceof GitFailure) return "";
+    throw error;
+  });
+  const tracked = new Set(fields(listed));
+  return paths.filter((path) => !tracked.has(path));
 }

@@ -45,3 +45,19 @@ export async function* windowsOf(chunks: TextChunks, sizes = WINDOW_SIZES): Asyn
   }
   yield* ready(true);
 }
+
+/** A window for whatever whole lines have arrived, with a margin only before it. */
+export async function* linesAsTheyCome(chunks: TextChunks, sizes = WINDOW_SIZES): AsyncGenerator<Window> {
+  let [before, held] = ["", ""];
+  const windowOf = (own: string) => {
+    const window = { text: before + own, start: before.length, end: before.length + own.length };
+    before = window.text.slice(-sizes.margin);
+    return window;
+  };
+  for await (const chunk of chunks) {
+    const whole = held.length > sizes.line ? chunk.length : chunk.lastIndexOf("\n") + 1;
+    if (whole > 0) yield windowOf(held + chunk.slice(0, whole));
+    held = whole > 0 ? chunk.slice(whole) : held + chunk;
+  }
+  if (held) yield windowOf(held);
+}

@@ -40,7 +40,7 @@ const SECRET_KEYS = wordSet(`api access secret private priv auth master app appl
 /** Before "key" or "token", these make it no secret at all. */
 const OPEN_QUALIFIERS = wordSet(`public pub publishable site cache idempotency idempotence foreign partition sort row
   object dedupe dedup lookup index query translation host rsa dsa ecdsa eddsa gpg pgp recipient verify verifying page next
-  continuation cursor pagination sync resume cancel cancellation change lock bos eos pad unk sep mask cls design`);
+  continuation cursor pagination sync resume cancel cancellation change lock bos eos pad unk sep mask cls design recv`);
 
 const HINT_WORDS = wordSet(`session sessionid sessid phpsessid jsessionid sid cookie sig salt seed license licence login
   authentication oauth ticket assertion verifier sk`);
@@ -84,7 +84,10 @@ function meaningOfWord(word: string, before: string): Meaning | undefined {
   if (word === "pass" && NOT_A_PASS.has(before)) return undefined;
   if (word === "community") return /^(?:snmp|server|ro|rw|read|write)$/.test(before) ? "password" : undefined;
   if (ENDS.password.test(word) || PASSWORD_WORDS.has(word) || PASS_COMPOUND.test(word)) return "password";
-  if (word === "pin") return "token";
+  if (word === "pin")
+    return /^(?:sim|card|user|so|hsm|token|pkcs|admin|security|access|key|login)$/.test(before)
+      ? "password"
+      : undefined;
   if (ENDS.token.test(word) || TOKEN_WORDS.has(word)) return OPEN_QUALIFIERS.has(before) ? undefined : "token";
   if (!ENDS.key.test(word) && !KEY_WORDS.has(word)) return HINT_WORDS.has(word) ? "hint" : undefined;
   if (OPEN_QUALIFIERS.has(before) || NOT_A_KEY.test(word)) return undefined;
@@ -109,6 +112,9 @@ export function meaningOf(name: string, before = ""): Meaning | undefined {
 
 function readMeaning(name: string, before: string): Meaning | undefined {
   const words = wordsOf(name);
+  // Two or three letters spell something by chance in encoded data.
+  if (/^(?=.*\d)(?=.*[a-z])[A-Za-z\d]*[A-Z][A-Za-z\d]*$/.test(name) && words.every(({ length }) => length < 4))
+    return undefined;
   let diluted = false;
   for (let index = words.length - 1; index >= 0; index--) {
     const word = words[index] ?? "";

@@ -64,16 +64,29 @@ export function isRandom(text: string): boolean {
   if (!/[A-Za-z]/.test(sample) || isSequence(sample)) return false;
   if (HEXADECIMAL.test(sample)) return true;
   const share = wordShare(sample);
-  const letters = sample.replace(/[^A-Za-z]/g, "");
-  if (share >= 0.5) return share < 0.75 && letters.length >= 12 && changesCaseOften(sample);
+  if (share >= 0.5) return oddsOfWords(sample) < -4;
   // A word and a date is not random, though little of it is words.
   return share === 0 || wordShare(sample.replace(/\d{3,}/g, " ")) < 0.7;
 }
 
-/** Chance makes some syllables, but no name changes between cases and digits as often as chance does. */
-function changesCaseOften(text: string): boolean {
-  const pieces = text.split(/[^A-Za-z\d]+/).map((part) => Math.max(0, piecesOf(part).length - 1));
-  return pieces.reduce((sum, changes) => sum + changes) > text.length * 0.34;
+/** Logarithms of how much likelier each thing is in a name than in random text. */
+const ODDS = { commonPair: 1, rarePair: -2.3, change: -1.4, stub: -1.5 };
+
+/** Chance makes some syllables, but it also makes rare pairs and changes case more often than any name does. */
+function oddsOfWords(text: string): number {
+  let odds = 0;
+  for (const run of text.split(/[^A-Za-z\d]+/)) {
+    piecesOf(run).forEach((piece, index) => {
+      if (index > 0) odds += ODDS.change;
+      if (/^\d/.test(piece)) return;
+      if (ABBREVIATION.test(piece)) odds += ODDS.commonPair;
+      else if (piece.length <= 2) odds += ODDS.stub;
+      else
+        for (let at = 1; at < piece.length; at++)
+          odds += COMMON_PAIRS[pairIndex(piece, at - 1, at)] ? ODDS.commonPair : ODDS.rarePair;
+    });
+  }
+  return odds;
 }
 
 /** Random, and drawn from both cases: unlike a hash in hexadecimal, or a name in capitals. */

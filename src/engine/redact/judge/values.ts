@@ -21,7 +21,7 @@ const INTERPOLATION = anyOf(
 );
 const VARIABLE = /^(?:[$@:!*&]|\$env:|\$\$|\\\$)([A-Za-z_][\w.>:/-]*)!?$/;
 const LOCATION = anyOf(
-  /^[a-z][\w+.-]*:\/\/|^(?:arn|vault|env|file|secrets?|ssm|kms|ref|urn):|^ENC[[(]|^projects\/[\w-]+\//,
+  /^[a-z][\w+.-]*:\/\/|^(?:arn|vault|env|file|secrets?|ssm|kms|ref|urn|sha\d+|md5):|^ENC[[(]|^projects\/[\w-]+\//,
   /^(?:~|\.\.?|<project>)[\\/]|^[a-z]:\\|^[\w.+-]+@[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.[a-z]{2,}$/,
   /^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[cm]?[jt]sx?|py|go|rs|md|html|png|svg|conf|toml|gpg|enc|age)$/,
   /^[~^<>=v]*\d+\.\d+(?:\.[\dx*]+)*(?:[-+ ].*)?$|^\d{4}-\d\d-\d\d(?:[T ].*)?$|^#[\da-f]{3,8}$|^\d+(?:ms|s|m|h|d|px|em|rem|%)$/,
@@ -32,6 +32,7 @@ export function isReference(value: string): boolean {
   if (INTERPOLATION.test(value) || LOCATION.test(value)) return true;
   const variable = VARIABLE.exec(value)?.[1];
   if (variable !== undefined) return /^[A-Z_][A-Z\d_]*$/.test(variable) || isWords(variable.replaceAll("->", "."));
+  if (/^\/(?:tmp|var|run|etc|home|usr|opt|Users|private|mnt|dev|srv|root|nix)\//.test(value)) return true;
   return /^\/[\w.@-]+(?:\/[\w.@-]*)*$/.test(value) && wordShare(value) > 0.55 && !isRandom(value);
 }
 
@@ -57,19 +58,27 @@ const MIN_LENGTH = { password: 4, token: 8, hint: 16 };
 const MAX_SPACED_LENGTH = 100;
 const TOKEN_CHARACTERS = /^[\w+/=.~:%|$!*@#^&-]+$/;
 
+/** A call, a link or a comparison, as manuals quote them. */
+const QUOTED_CODE = /^[\w.]+\((?:[a-z_, .]*)\)$|\]\(|:\/\/|^[a-z_.]+=[A-Za-z_]*$/;
+/** What tells a password from the next word of a sentence. */
+const UNLIKE_A_WORD = /\d|\p{L}[@$!#%^&*+?]+\p{L}|^\p{Lu}\p{Ll}+\p{Lu}.*[!@#$%*]$/u;
+
 export function isCredential(value: string, meaning: Meaning, join: Join = "firm"): boolean {
   if (value.length < MIN_LENGTH[meaning] || !/[\p{L}\d]/u.test(value)) return false;
   if (meaning === "hint") {
     return TOKEN_CHARACTERS.test(value) && hasGeneratedPart(value) && !isPlaceholder(value) && !isReference(value);
   }
   if (isPlaceholder(value) || isReference(value) || PATTERN_SYNTAX.test(value)) return false;
+  if (QUOTED_CODE.test(value) && (!isRandom(value) || value.includes("://"))) return false;
   if (value.length > MAX_SPACED_LENGTH && value.includes(" ")) return false;
   if (isWords(value)) return meaning === "password" && join === "firm" && isChosenWords(value);
   if (isSentence(value)) return meaning === "password" && join === "firm" && isSpacedPassword(value);
   if (/^[\d.,_-]+$/.test(value)) return /^\d+$/.test(value) && value.length >= (meaning === "password" ? 6 : 16);
   if (meaning === "token")
     return isRandom(value) || (/\d.*\d/.test(value) && familiarShare(value) < 1) || /\d{3}/.test(value);
-  return value.length >= 6 || join === "firm";
+  return (
+    join === "firm" || (value.length >= 6 && (UNLIKE_A_WORD.test(value) || (value.length >= 8 && isRandom(value))))
+  );
 }
 
 /** "Blue Horse 42!", but not "At least 8 characters". */
@@ -97,7 +106,12 @@ export const isPassword = (value: string): boolean =>
 export const isGenerated = (value: string): boolean =>
   !isPlaceholder(value) &&
   !/EXAMPLE(?:KEY)?$/.test(value) &&
-  (isRandom(value) || (/[A-Za-z\d]{16}/.test(value) && !isSequence(value) && wordShare(value) < 0.75));
+  !(/(?:[_-][a-z]{3,}){2}/.test(value) && !/[A-Za-z\d]{14}/.test(value)) &&
+  (isRandom(value) ||
+    (/[A-Za-z\d]{16}/.test(value) &&
+      !isSequence(value) &&
+      familiarShare(value) < 0.5 &&
+      (wordShare(value) < 0.75 || /^[A-Z\d]+$/.test(value))));
 
 /** Long and random as a whole, and not merely a name with a short suffix. */
 export function hasGeneratedPart(value: string): boolean {

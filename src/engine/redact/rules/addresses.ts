@@ -77,7 +77,7 @@ export const ADDRESS_RULES: Rule[] = [
       if ((!mark && !isLabelled) || PUBLIC_PATH.test(address)) return undefined;
       const from = Math.max(mark?.index ?? 0, address.indexOf("/", 3));
       const least = /zapier/.test(address) ? 6 : 16;
-      for (const { 0: segment, index } of address.slice(from).matchAll(/(?<=\/)[\w=%+-]+(?=$|[/.,;])/g)) {
+      for (const { 0: segment, index } of address.slice(from).matchAll(/(?<=\/)[\w=%+-]+(?=$|[/.,;&])/g)) {
         const isSecret =
           segment.length >= least && (least < 16 ? /\d[a-z]|[a-z]\d/.test(segment) : isLongAndRandom(segment));
         if (isSecret) found({ start: at + from + index, end: at + from + index + segment.length });

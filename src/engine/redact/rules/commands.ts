@@ -122,7 +122,7 @@ export const COMMAND_RULES: Rule[] = [
   ),
   after(
     ["echo ", "printf "],
-    /\w+FLAGS(?: ["']%s(?:\\n)?["'])? (?=ARG ?\|[^\n|]{0,200}?(?:-stdin|--stdin|sudo -\w?S|--with-token|passphrase-fd|\bkinit|cryptsetup|\bsecrets? (?:set|put|create)))/,
+    /\w+FLAGS(?: ["']%s(?:\\n)?["'])? (?=ARG ?\|[^\n|]{0,200}?(?:\w-stdin|passwd --stdin|sudo -\w?S|--with-token|passphrase-fd|\bkinit|cryptsetup|\bsecrets? (?:set|put|create)))/,
     ["echo '«{a12}»' | docker login -u deploy --password-stdin", "echo «{a12}» | sudo -S reboot"],
     ['echo "$TOKEN" | docker login --password-stdin', "echo {a12} | wc -c"],
   ),
@@ -158,6 +158,13 @@ export const COMMAND_RULES: Rule[] = [
     ["ConvertTo-SecureString $plain -AsPlainText"],
   ),
   after(
+    [" pass:", " 'pass:", ' "pass:'],
+    /(?<=-pass(?:in|out|word)?) (?=["']?pass:)/,
+    ["openssl rsa -in key.pem -passin pass:«sunflower»"],
+    ["openssl rsa -passin pass:$PASSWORD"],
+    (value) => restOf(value, "pass:".length),
+  ),
+  after(
     ["/p:", "/p "],
     /(?<=\b(?:\w?freerdp|signtool|cmdkey|schtasks)\b[^\n]{0,300} )\/p[: ]/,
     ["xfreerdp /u:dana /p:«{a12}» /v:host"],
@@ -165,7 +172,7 @@ export const COMMAND_RULES: Rule[] = [
   ),
   after(
     ["identified "],
-    /identified (?:with \w{1,40} )?(?:by|as) (?:password )?(?=["']|(?<=IDENTIFIED BY )\S)/i,
+    /(?<=\b(?:user|role|grant)\b[^.]{0,20}(?:[\s\S]{0,160}['"`%])?\s+|@\S+\s+)identified (?:with \w{1,40} )?(?:by|as) (?:password )?(?=["']|\S+;|\w*\d)/i,
     ["ALTER USER app IDENTIFIED BY '«{a12}»';"],
     ["Each row is identified by position."],
   ),

@@ -41,6 +41,7 @@ const IN_PROGRAM =
 function isLiteral(text: string, label: Label, value: Value): boolean {
   const sign = text.slice(label.end, value.start);
   const rest = lineAfter(text, value.end, 40);
+  if (sign === "=" && /[?&]/.test(text.charAt(label.start - 1)) && /^(?:[&"'\s]|$)/.test(rest)) return true;
   if (sign === "=" && /^[A-Z\d_]+$|^-/.test(label.name)) return !/^[,)]/.test(rest);
   if (/^(?:this|self|\w)\./.test(label.name) || /[a-z][A-Z]|_|^[A-Z][a-z]+$/.test(value.text)) return false;
   if (IN_PROGRAM.test(lineBefore(text, label.start, 40))) return false;
@@ -49,7 +50,9 @@ function isLiteral(text: string, label: Label, value: Value): boolean {
 
 const assigned: Reader = (text, from, label) => {
   const { meaning } = label;
-  if (closesString(text, from)) return undefined;
+  // Between colons, the name is one part of a longer one: an ARN, a scope, a cache key.
+  const isPart = text[label.start - 1] === ":" && text[from - 1] === ":" && label.name === "secret";
+  if (isPart || closesString(text, from)) return undefined;
   const quoted = quotedAt(text, from);
   if (quoted) return judged(quoted, meaning, "firm");
   const at = skip(SCHEME, text, from);

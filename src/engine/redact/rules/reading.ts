@@ -80,7 +80,7 @@ export const restOf = (value: Value, offset: number): Value => ({
 });
 
 const EXPRESSION =
-  /^[!&*@$#~+:-]{0,2}[A-Za-z_$][\w$]*(?:[([<{]|\??\.[A-Za-z_$#(]|!\.|!\(|::|->|[?,;=)}]|\+\+)|^(?:[([{<]|\/.*[/\\[(]|[!-]+\w{1,2}\b|\d+[,;)}?:\]]|0x[\da-f]{1,8}\b|\\|\.\w|[=>?|])/i;
+  /^[!&*@$#~+:-]{0,2}[A-Za-z_$][\w$]*(?:[([<{]|\??\.[A-Za-z_$#(]|!\.|!\(|::|->|[?,;=)}]|\+\+)|^(?:[*&]*[()[\]{}<>]|\/.*[/\\[(]|[!-]+\w{1,2}\b|\d+[,;)}?:\]]|0x[\da-f]{1,8}\b|\\|\.\w|[=>?|])/i;
 const CHAIN = /^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$#][\w$]*)+/;
 
 /** Whether an unquoted value is a piece of a program. A generated password can open like one, but has no words. */
@@ -94,5 +94,5 @@ export function isCode(value: string): boolean {
     return true;
   const runs = value.match(/[A-Za-z\d]{3,}/g) ?? [];
   const isDense = runs.join("").length * 2 >= value.length && value.length >= 8;
-  return !(isDense && runs.some((run) => /\d|.[A-Z]/.test(run)) && isRandom(value));
+  return !(isDense && runs.some((run) => /\d|.[A-Z]/.test(run)) && wordShare(value) < 0.5 && isRandom(value));
 }

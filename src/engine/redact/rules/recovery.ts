@@ -39,7 +39,8 @@ export const RECOVERY_RULES: Rule[] = [
         const phrase = fitting(isListed) ?? (isNamed && index < 80 ? fitting(isPhraseWord) : undefined);
         const [first, last] = [phrase?.[0], phrase?.at(-1)];
         if (!first || !last || new Set(phrase?.map(([word]) => word)).size < MIN_WORDS / 2) continue;
-        found({ start: at + index + first.index, end: at + index + last.index + last[0].length });
+        const isWordList = phrase?.every(([word], place) => word > (phrase[place - 1]?.[0] ?? ""));
+        if (!isWordList) found({ start: at + index + first.index, end: at + index + last.index + last[0].length });
       }
       return at + (isNamed ? 1 : 6);
     },

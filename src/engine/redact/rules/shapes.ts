@@ -137,9 +137,9 @@ export const SHAPE_RULES: Rule[] = [
   ),
   shape(
     "password-hash",
-    ["$2a$", "$2b$", "$2y$", "$argon2", "$apr1$", "$1$", "$5$", "$6$", "$y$", "$scrypt$", "$pbkdf2", "pbkdf2_sha"],
-    /(?<secret>(?=[\w$=,+./-]{0,120}[A-Za-z\d./+]{22})[\w$=,+./-]{30,200}[\w/=])/dy,
+    ["$2a$", "$2b$", "$2y$", "$argon2", "$apr1$", "$1$", "$5$", "$6$", "$y$", "$scrypt$", "$pbkdf2"],
+    /(?<=\w:)(?<secret>(?=[\w$=,+./-]{0,120}[A-Za-z\d./+]{22})[\w$=,+./-]{30,200}[\w/=])/dy,
     ["deploy:«$2b$12${a53}»", "root:«$6${a16}${a86}»:19700:0"],
-    ['text.replace(pattern, "$1$2")', "$2b$10$..."],
+    ['text.replace(pattern, "$1$2")', "$2b$10$...", "The hash is $2b$10${a53}"],
   ),
 ];
