@@ -5,29 +5,35 @@ import { hookInstalled } from "../../src/engine/wiring/installed.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { REAL_HOSTS, userOf } from "./rig/index.ts";
 
-const SKILL_DESCRIPTIONS = [
-  "Hand this conversation to another person",
-  "Open work that another person handed over",
-  "Save where this conversation stands",
-  "Carry on from the user",
-  "Show the user",
-];
+const SKILLS = {
+  "hand-off": "Hand this conversation to another person",
+  "pick-up": "Open work that another person handed over",
+  checkpoint: "Save where this conversation stands",
+  "checkpoint-resume": "resume my checkpoint",
+  "checkpoint-list": "list my checkpoints",
+};
 
 test.each(REAL_HOSTS)(
   "%s offers the model our skills and tools after install, and none after uninstall",
   async (host) => {
     const box = sandbox();
-    const ada = await userOf(host, box, "ada", { XDG_STATE_HOME: box.folder("my state"), ENABLE_TOOL_SEARCH: "false" });
-    expect((await ada.json(["install", host])).ok).toBe(true);
-    await ada.say("Hello");
-    for (const description of SKILL_DESCRIPTIONS) expect(ada.model.last.text).toContain(description);
-    const listed = host === "codex" ? (await ada.client(["mcp", "list"])).stdout : ada.model.last.tools.join();
-    expect(listed).toMatch(host === "codex" ? /overtoyou/ : /overtoyou.*hand_off/);
+    const ada = await userOf(host, box, "ada", { XDG_STATE_HOME: box.folder("my state") });
+    // Codex names a skill's file and a server's namespace, and leaves the model to look inside.
+    const signs =
+      host === "codex"
+        ? [...Object.keys(SKILLS).map((skill) => `/${skill}/SKILL.md`), "mcp__overtoyou"]
+        : [...Object.values(SKILLS), "hand_off"];
+    async function offered() {
+      await ada.say("Hello");
+      const { text, tools } = ada.model.last;
+      return signs.filter((sign) => `${text} ${tools}`.includes(sign));
+    }
 
+    expect((await ada.json(["install", host])).ok).toBe(true);
+    // On a busy machine a host may send its first request before its MCP servers have answered.
+    await expect.poll(offered, { timeout: 300_000 }).toEqual(signs);
     expect((await ada.json(["uninstall", host])).ok).toBe(true);
-    await ada.say("Hello again");
-    expect(ada.model.last.text).not.toContain(SKILL_DESCRIPTIONS[0]);
-    expect(ada.model.last.tools.join()).not.toContain("hand_off");
+    expect(await offered()).toEqual([]);
   },
 );
 
