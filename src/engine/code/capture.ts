@@ -80,6 +80,8 @@ export class Capture {
   /** Stages the patches. Returns every refusal rather than throwing. */
   async finish(redactor: Redactor, staging: Staging): Promise<Inspection & { state: GitState }> {
     const [repository, options, context] = [this.#repository, this.#options, this.#context];
+    const below = pathInside(repository.root, options.folder);
+    const folder = below ? { folder: await redactor.redact(below, "git state") } : {};
     try {
       const { status, unpushed, first } = await this.#survey;
       const commits = commitsToSend(unpushed, repository, this.#sessionStart ?? Number.POSITIVE_INFINITY);
@@ -88,11 +90,11 @@ export class Capture {
       const { changes, ...inspection } = options.send
         ? await sendCode(work, options, redactor, staging, context)
         : await describe(work, context);
-      return { ...inspection, state: await redactedState(work, first, changes, redactor) };
+      return { ...inspection, state: { ...(await redactedState(work, first, changes, redactor)), ...folder } };
     } catch (error) {
       if (options.send || !(error instanceof GitFailure)) throw withWayOut(error);
       const notices = [await masked(`The changed files are not listed, since ${error.message}`, redactor)];
-      const state = { ...(repository.head && { head: repository.head }), commits: [], changes: [] };
+      const state = { ...(repository.head && { head: repository.head }), ...folder, commits: [], changes: [] };
       return { ...emptyInspection(), notices, state };
     }
   }

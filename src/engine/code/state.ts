@@ -12,6 +12,8 @@ export const gitStateSchema = z.strictObject({
   firstCommit: objectId.optional(),
   /** Where to clone from, as `host/path`. */
   remote: z.string().optional(),
+  /** The session's working directory from the repository's root, with forward slashes. Absent when it is the root. */
+  folder: z.string().optional(),
   /** The commit that the patches apply to. Absent if they start from nothing. */
   base: objectId.optional(),
   /** The commits after `base`, oldest first. */
