@@ -51,6 +51,7 @@ const SIGNATURES: [format: Format, name: string, signature: RegExp][] = [
 
 const COMPOUND_FILE = starts("\\xd0\\xcf\\x11\\xe0");
 const ENCRYPTED_PACKAGE = Buffer.from("EncryptedPackage", "utf16le");
+const PDF_END = /startxref\s+\d+\s+%%EOF\s*$/;
 const ZIP_END = { signature: Buffer.from("PK\x05\x06", "latin1"), bytes: 22, commentLength: 20, longest: 22 + 0xffff };
 
 /** A zip is read from its end, so one can follow a launcher or an image. */
@@ -67,5 +68,8 @@ export function recognise(bytes: Buffer): { format: Format; name: string } | und
   if (known) return { format: known[0], name: known[1] };
   if (COMPOUND_FILE.test(head) && bytes.includes(ENCRYPTED_PACKAGE))
     return { format: "encrypted", name: "an Office file" };
+  // Readers take a PDF that starts late, as one saved with its HTTP headers does.
+  if (head.includes("%PDF-") && PDF_END.test(bytes.subarray(-64).toString("latin1")))
+    return { format: "pdf", name: "PDF" };
   return endsAsZip(bytes) ? { format: "zip", name: "zip archive" } : undefined;
 }

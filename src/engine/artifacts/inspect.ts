@@ -32,14 +32,15 @@ export async function inspectBytes(
   travels?: Travels,
 ): Promise<Verdict> {
   const objections = new Map<string, Objection>();
+  const refusedPlaces = new Set<string>();
   const unscanned: string[] = [];
   for await (const layer of unfold(bytes, context)) {
-    if ("unscanned" in layer) unscanned.push(layer.within.join(" > "));
-    if ("again" in layer && objections.size > 0) continue;
+    const place = layer.within.join(" > ");
+    if ("unscanned" in layer) unscanned.push(place);
+    if ("again" in layer ? objections.size > 0 : "text" in layer && refusedPlaces.has(place)) continue;
     for await (const found of objectionsTo(layer, redactor, travels)) {
-      const objection = layer.within.length
-        ? { within: await masked(layer.within.join(" > "), redactor), ...found }
-        : found;
+      refusedPlaces.add(place);
+      const objection = place ? { within: await masked(place, redactor), ...found } : found;
       objections.set(JSON.stringify(objection), objection);
       if (objections.size >= LISTED.objections) return { objections: [...objections.values()], unscanned: [] };
     }

@@ -43,6 +43,11 @@ export function* readableRuns(bytes: Buffer): Generator<string> {
   }
 }
 
+/** Saved mail and web pages break their lines anywhere, with `=`, and so must escape that sign. */
+export function* mailText(bytes: Buffer): Generator<string> {
+  for (const piece of textPieces(bytes)) yield piece.replace(/=\r?\n/g, "").replaceAll("=3D", "=");
+}
+
 const NOTEBOOK = /^\s*\{\s*"(?:cells|metadata|nbformat)"/;
 
 /** A notebook stores each cell and output as a list of fragments. This joins them again. */

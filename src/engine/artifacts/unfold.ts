@@ -2,7 +2,7 @@ import type { Context } from "../context.ts";
 import { Allowance, encrypted, type OpenContainer, type Part, Unreadable } from "./containers/container.ts";
 import { credentialFileObjection } from "./credential-files.ts";
 import { type Container, recognise } from "./formats.ts";
-import { isText, isUtf16, notebookCells, readableRuns, textPieces } from "./texts.ts";
+import { isText, isUtf16, mailText, notebookCells, readableRuns, textPieces } from "./texts.ts";
 
 /** `within` leads from the file to a place inside it: `["logs.zip", "app.log"]`. */
 export type Layer = { within: string[] } & (
@@ -46,7 +46,7 @@ async function* layers(bytes: Buffer, position: Position, context: Context): Asy
     case "encrypted":
       return yield { within, rule: "encrypted", reason: encrypted().message };
     case "other-archive":
-      return yield { within, rule: "unreadable", reason: `is a ${known.name} archive, which the scanner cannot open` };
+      return yield { within, rule: "unreadable", reason: `is an archive that the scanner cannot open (${known.name})` };
     default:
       yield* containerLayers(bytes, known.format, known.name, position, context);
       // Headers, comments, padding and whatever follows the end travel too.
@@ -63,6 +63,7 @@ function* plainLayers(bytes: Buffer, within: string[]): Generator<Layer> {
   yield { within, text: textPieces(bytes), numbered: true };
   // Appending to a file on Windows can mix UTF-16 with UTF-8.
   if (isUtf16(bytes) || bytes.includes(0)) yield { within, text: readableRuns(bytes), numbered: false, again: true };
+  if (bytes.includes("quoted-printable")) yield { within, text: mailText(bytes), numbered: false, again: true };
   for (const [index, cell] of notebookCells(bytes).entries()) {
     yield { within: [...within, `cell ${index + 1}`], text: [cell], numbered: false, again: true };
   }

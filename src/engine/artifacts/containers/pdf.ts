@@ -1,11 +1,9 @@
-import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
+import { getDocumentProxy } from "unpdf";
 import { encrypted, type OpenContainer } from "./container.ts";
-
-// Loaded here, so that a fault in loading it is not blamed on the file.
-await getResolvedPDFJS();
+import { drawnText, type Pdf, rejoinedWords, shownText } from "./pdf-text.ts";
 
 /** PDF.js would print its warnings on stdout, and compile a file's own functions. */
-const OPTIONS = { verbosity: 0, isEvalSupported: false, stopAtErrors: true };
+const OPTIONS = { verbosity: 0, isEvalSupported: false, useSystemFonts: false, useWorkerFetch: false };
 
 interface Attachment {
   filename: string;
@@ -28,32 +26,55 @@ const properties = (info: object): string =>
     .map(([key, value]) => (value && typeof value === "object" ? properties(value) : `${key}: ${value}`))
     .join("\n");
 
+const inkOf = (text: string): number => text.replace(/\s/g, "").length;
+
 export default (async function* (bytes, allowance) {
-  // PDF.js takes the bytes over, so it gets a copy.
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), OPTIONS).catch((error) => {
-    throw error?.name === "PasswordException" ? encrypted() : error;
-  });
+  let lacksCharacterMap = false;
+  /** PDF.js asks this for the tables that it does not carry, and drops the text that needs one. */
+  class BinaryDataFactory {
+    async fetch({ kind }: { kind: string }): Promise<never> {
+      lacksCharacterMap ||= kind === "cMapUrl";
+      throw new Error("not carried");
+    }
+  }
+  const opened: Pdf[] = [];
+  async function open(options: object): Promise<Pdf> {
+    // PDF.js takes the bytes over, so it gets a copy.
+    const pdf = await getDocumentProxy(new Uint8Array(bytes), { ...OPTIONS, BinaryDataFactory, ...options }).catch(
+      (error) => {
+        throw error?.name === "PasswordException" ? encrypted() : error;
+      },
+    );
+    opened.push(pdf);
+    return pdf;
+  }
+
   try {
+    const pdf = await open({ stopAtErrors: true });
+    // Drawing would decode every picture, and skipping one counts as an error.
+    const withoutPictures = await open({ maxImageSize: 0 });
     const attachments: Attachment[] = Object.values((await pdf.getAttachments()) ?? {});
     for (let number = 1; number <= pdf.numPages; number++) {
       allowance.member();
-      const page = await pdf.getPage(number);
-      const { items } = await page.getTextContent();
-      const text = items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join("");
+      const [page, drawing] = [await pdf.getPage(number), await withoutPictures.getPage(number)];
+      const [text, drawn] = [await shownText(page), await drawnText(drawing)];
       const notes: Annotation[] = await page.getAnnotations({ intent: "any" });
       const name = `page ${number}`;
-      allowance.inflate(text.length);
+      allowance.inflate(text.length + drawn.length);
       if (!text.trim()) yield { name, picture: true };
-      yield { name, text: [text, ...notes.map(annotationText)].join("\n") };
+      yield { name, text: [text, ...rejoinedWords(text), ...notes.map(annotationText)].join("\n") };
+      if (inkOf(drawn) > inkOf(text)) yield { name, text: drawn };
       attachments.push(...notes.flatMap(({ file }) => file ?? []));
       page.cleanup();
+      drawing.cleanup();
     }
+    if (lacksCharacterMap) yield { name: "text in an East Asian font that is not embedded", picture: true };
     yield { name: "properties", text: properties((await pdf.getMetadata()).info) };
     for (const { filename, content } of attachments) {
       allowance.inflate(content?.length ?? 0);
       if (content) yield { name: filename, bytes: Buffer.from(content) };
     }
   } finally {
-    await pdf.loadingTask.destroy();
+    for (const pdf of opened) await pdf.loadingTask.destroy();
   }
 } satisfies OpenContainer);
