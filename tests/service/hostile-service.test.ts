@@ -184,6 +184,15 @@ describe("answers", () => {
 });
 
 describe("passing faults", () => {
+  test("a certificate that is not trusted is not one of them", async () => {
+    const cause = Object.assign(new Error("self-signed certificate"), { code: "DEPTH_ZERO_SELF_SIGNED_CERT" });
+    const refusing = vi.fn().mockRejectedValue(new TypeError("fetch failed", { cause }));
+    vi.stubGlobal("fetch", refusing);
+    onTestFinished(() => void vi.unstubAllGlobals());
+    expect((await failureOf(storeAt().list())).remedy).toContain("NODE_EXTRA_CA_CERTS");
+    expect(refusing).toHaveBeenCalledOnce();
+  });
+
   test("a storage that fails, breaks off and stalls is tried until it delivers", async () => {
     const faults = [
       (response) => response.writeHead(503).end(),

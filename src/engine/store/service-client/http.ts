@@ -91,7 +91,11 @@ function networkFault(url: URL, error: unknown): Failure {
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : undefined;
   if (cause?.message === "unexpected redirect")
     return unreachable(url, "answered with a redirect, which is never followed");
-  return new PassingFault(url, `could not be reached${cause && "code" in cause ? ` (${cause.code})` : ""}`);
+  const code = cause && "code" in cause ? ` (${cause.code})` : "";
+  if (!/CERT|LEAF_SIGNATURE/.test(code)) return new PassingFault(url, `could not be reached${code}`);
+  return new Failure("store-unreachable", `${url.origin} has a certificate that this machine does not accept${code}.`, {
+    remedy: "If your organisation issues its own, set NODE_EXTRA_CA_CERTS to its root. Otherwise tell the Operator.",
+  });
 }
 
 /** Like `fetch`, for an answer that is small enough to hold. */
