@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import type { Context } from "../../engine/context.ts";
+import { Failure } from "../../engine/errors.ts";
 import { isUrl } from "../../engine/settings.ts";
 import { findSyncFolders } from "../../engine/store/sync-folders.ts";
 import { askText, choose, confirm } from "../output/questions.ts";
@@ -17,7 +18,6 @@ export async function interview(repository: string, given: Answers, context: Con
   if (!given.name || !given.store) {
     answers.group ??= await askText("Who is it for?", defaults.group);
     answers.store ??= await askStore(defaults, context);
-    refuseObjectStorage(answers.store);
     answers.hooks ??= await confirm("Also save each person's progress automatically, in Claude Code?", defaults.hooks);
   }
   if (!isUrl(answers.store ?? "")) return answers;
@@ -41,21 +41,35 @@ export async function interview(repository: string, given: Answers, context: Con
 
 async function askStore({ store }: Defaults, context: Context): Promise<string> {
   const [present] = store?.kind === "folder" ? await exactFolders(store, context) : [store?.url];
-  const folder = "Which folder? Everyone who can open it can read the hand-offs in it.";
   const synced = (await findSyncFolders(context)).map(({ label, root }) => ({
     label: `A shared folder in ${label}`,
     hint: root,
-    value: () => askText(folder, join(root, "Hand-offs")),
+    value: () => askFolder(join(root, "Hand-offs")),
   }));
   const ask = await choose("Where do hand-offs go?", [
     ...(present ? [{ label: "Where they go now", hint: present, value: async () => present }] : []),
     ...synced,
-    { label: "Another shared folder", value: () => askText(folder) },
+    { label: "Another shared folder", value: () => askFolder() },
     {
       label: "The store service",
       hint: "named readers only; needs S3 storage and a sign-in provider",
-      value: () => askText("At what https:// address will it answer?"),
+      value: askAddress,
     },
   ]);
   return ask();
+}
+
+async function askFolder(suggestion?: string): Promise<string> {
+  const folder = await askText("Which folder? Everyone who can open it can read the hand-offs in it.", suggestion);
+  if (!isUrl(folder)) return folder;
+  refuseObjectStorage(folder);
+  throw new Failure("usage", "That is a web address, and a Kit needs the folder itself.", {
+    remedy: "Run this again, and give the folder's path on this computer.",
+  });
+}
+
+async function askAddress(): Promise<string> {
+  const address = await askText("At what address will it answer?");
+  refuseObjectStorage(address);
+  return isUrl(address) ? address : `https://${address}`;
 }
