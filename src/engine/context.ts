@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { LIMITS, type Limits } from "./limits.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -29,14 +29,17 @@ export interface Context {
 
 export type ContextOptions = Partial<Omit<Context, "limits">> & { limits?: Partial<Limits> };
 
+/** A relative one would put private files inside whatever project we run in. */
+const absolute = (folder?: string) => (folder && isAbsolute(folder) ? folder : undefined);
+
 export function createContext(options: ContextOptions & { env: Environment }): Context {
   const { env, platform = process.platform } = options;
   const home = options.home ?? ((platform === "win32" ? env.USERPROFILE : env.HOME) || homedir());
   const windowsData = platform === "win32" ? env.LOCALAPPDATA : undefined;
   return {
     cwd: options.cwd ?? process.cwd(),
-    stateFolder: join(env.XDG_STATE_HOME || windowsData || join(home, ".local", "state"), "overtoyou"),
-    configFolder: join(env.XDG_CONFIG_HOME || windowsData || join(home, ".config"), "overtoyou"),
+    stateFolder: join(absolute(env.XDG_STATE_HOME) || windowsData || join(home, ".local", "state"), "overtoyou"),
+    configFolder: join(absolute(env.XDG_CONFIG_HOME) || windowsData || join(home, ".config"), "overtoyou"),
     now: () => new Date(),
     progress: () => {},
     ...options,

@@ -2,6 +2,7 @@ import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { init } from "../../src/engine/operations/init.ts";
+import { projectRoot } from "../../src/engine/project.ts";
 import { configFile, loadSettings } from "../../src/engine/settings.ts";
 import { findSyncFolders } from "../../src/engine/store/sync-folders.ts";
 import { fakeToken } from "../support/credentials.ts";
@@ -82,4 +83,20 @@ test("each sync client's folders are found, once", async () => {
   );
   const found = await findSyncFolders(box.person("ada", { OneDriveCommercial: expected[1][1] }).context());
   expect(found.map(({ client, root }) => [client, root])).toEqual(expected);
+});
+
+test("a relative XDG folder is ignored, so that nothing private lands in the project", () => {
+  const ada = sandbox().person("ada", { XDG_STATE_HOME: "state", XDG_CONFIG_HOME: "." });
+  expect(ada.context()).toMatchObject({
+    stateFolder: join(ada.home, ".local", "state", "overtoyou"),
+    configFolder: join(ada.home, ".config", "overtoyou"),
+  });
+});
+
+test("a repository of dotfiles in the home folder is no other folder's project", async () => {
+  const box = sandbox();
+  const ada = box.person("ada");
+  for (const folder of [".git", "shop/.git"]) box.folder("ada", folder);
+  expect(await projectRoot(ada.project, ada)).toBe(ada.project);
+  expect(await projectRoot(box.folder("ada", "shop", "src"), ada)).toBe(join(ada.home, "shop"));
 });

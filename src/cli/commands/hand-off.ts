@@ -132,10 +132,14 @@ async function commandToSend(
     until: String(result.session.events),
     expect: sameNote && result.id.slice(0, EXPECTED_LENGTH),
   };
-  const words = Object.entries(given).flatMap(([flag, value]) =>
-    value === true
-      ? [`--${flag}`]
-      : [value || []].flat().flatMap((each) => [`--${flag}`, shellWord(each, context.platform)]),
-  );
-  return new Redactor().redact(["overtoyou", "hand-off", ...words].join(" "));
+  const redactor = new Redactor();
+  const words = ["overtoyou", "hand-off"];
+  for (const [flag, value] of Object.entries(given)) {
+    for (const each of [value || []].flat()) {
+      words.push(`--${flag}`);
+      // One at a time: after "--session", an id would pass for a credential.
+      if (each !== true) words.push(shellWord(await redactor.redact(each), context.platform));
+    }
+  }
+  return words.join(" ");
 }

@@ -25,7 +25,7 @@ export default function define(command: Command): void {
   examples(command, "redact build.log > build.redacted.log", "redact < session.jsonl", "redact --follow");
 
   action<{ follow?: boolean }>(command, async ({ args: [file = "-"], options, context }) => {
-    const [config, project] = await Promise.all([readConfig(context), projectRoot(context.cwd)]);
+    const [config, project] = await Promise.all([readConfig(context), projectRoot(context.cwd, context)]);
     const redactor = await senderRedactor(config.redaction ?? {}, project, context);
     if (file === "-" && process.stdin.isTTY) notice(dim("Paste the text, then press Ctrl-D."));
     const input = textOf(file, context);

@@ -40,8 +40,8 @@ export async function folderOf(
   if (named?.trim()) return checkedFolder(named.trim(), startingFolder(server, context), context);
   const roots = await rootsOf(server);
   if (roots.length === 0) return startingFolder(server, context);
-  const projects = new Set(await Promise.all(roots.map(projectRoot)));
-  if (projects.has(await projectRoot(context.cwd))) return context.cwd;
+  const projects = new Set(await Promise.all(roots.map((folder) => projectRoot(folder, context))));
+  if (projects.has(await projectRoot(context.cwd, context))) return context.cwd;
   return projects.size === 1 ? roots[0] : undefined;
 }
 

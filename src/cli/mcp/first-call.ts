@@ -43,7 +43,7 @@ export class FirstCall {
 async function find(call: Call, caller: Caller): Promise<{ text: string; takeUp?: () => void } | undefined> {
   const { host, context, began } = call;
   if (host && (await hookInstalled(host, context))) return undefined;
-  const project = await projectRoot(context.cwd);
+  const project = await projectRoot(context.cwd, context);
   const id = await call.session();
   const session = host && id ? sessionKey({ host, id }) : undefined;
   const { checkpoint, mention } = await offer({ project, session, asOf: began }, caller, context);

@@ -63,7 +63,7 @@ export async function serveMcp(version: string, transport: Transport, caller: Ca
     mcp.connect(transport).catch(reject);
   });
   const worked = folders.size > 0 ? [...folders] : [startingFolder(server, context) ?? []].flat();
-  const projects = [...new Set(await Promise.all(worked.map(projectRoot)))];
+  const projects = [...new Set(await Promise.all(worked.map((folder) => projectRoot(folder, context))))];
   if (server.getClientVersion() && projects.length > 0) {
     await caller.detach({ task: "disconnect", host: hostOf(server), projects, since, called: folders.size > 0 });
   }

@@ -18,11 +18,10 @@ export const confirm = (message: string, initialValue = false): Promise<boolean>
   ask<boolean>((prompts) => prompts.confirm({ message: inert(message), initialValue, output }));
 
 export async function askText(message: string, suggestion = ""): Promise<string> {
-  const initialValue = oneLine(suggestion);
-  const validate = (text?: string) => (text?.trim() ? undefined : "Type an answer, or press Ctrl-C to stop.");
-  return (
-    await ask<string>((prompts) => prompts.text({ message: inert(message), initialValue, validate, output }))
-  ).trim();
+  const placeholder = oneLine(suggestion);
+  const validate = (text = "") => (text.trim() || placeholder ? undefined : "Type an answer, or press Ctrl-C to stop.");
+  const options = { message: inert(message), placeholder, defaultValue: placeholder, validate, output };
+  return (await ask<string>((prompts) => prompts.text(options))).trim() || placeholder;
 }
 
 export async function choose<Value>(

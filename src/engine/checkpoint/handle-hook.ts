@@ -33,7 +33,7 @@ export async function handleEvent(
   context: Context,
 ): Promise<string | undefined> {
   const folder = resolve(context.cwd, event.folder ?? "");
-  const project = await projectRoot(folder);
+  const project = await projectRoot(folder, context);
   const isStart = event.moment === "start";
   const locateLater = () => caller.detach({ task: "locate", host, event: { ...event, folder, records: undefined } });
 

@@ -68,7 +68,7 @@ export async function startUnnamed(
     const located = await (await import("./background.ts")).locate(host, event, context);
     return located && handleEvent(host, located, caller, context);
   }
-  const project = await projectRoot(event.folder);
+  const project = await projectRoot(event.folder, context);
   const { checkpoint, mention } = await offer({ project }, caller, context);
   if (!checkpoint) return mention;
   return present(Shelf.of(project, context).markRestored(checkpoint, context.now()), project, context);

@@ -33,7 +33,7 @@ const NO_WORKING_TREE = /not a git repository|must be run in a work tree|cannot 
 
 /** The repository around `folder`. There is none without a working tree, or without git. */
 export async function openRepository(folder: string, context: Context): Promise<Repository | undefined> {
-  if (!existsSync(join(await projectRoot(folder), ".git"))) return undefined;
+  if (!existsSync(join(await projectRoot(folder, context), ".git"))) return undefined;
   const answers = await Promise.all([
     git(LOCATE, { cwd: folder }, context),
     git(["config", "--list", "-z", "--show-scope"], { cwd: folder }, context),

@@ -20,10 +20,10 @@ export async function findSessions(
 }
 
 export async function inThisProject(entries: SessionEntry[], context: Context): Promise<SessionEntry[]> {
-  const root = await projectRoot(context.cwd);
+  const root = await projectRoot(context.cwd, context);
   const ours = new Set<string | undefined>();
   for (const cwd of new Set(entries.map((entry) => entry.cwd))) {
-    if (cwd && (await projectRoot(cwd)) === root) ours.add(cwd);
+    if (cwd && (await projectRoot(cwd, context)) === root) ours.add(cwd);
   }
   return entries.filter(({ cwd }) => ours.has(cwd));
 }

@@ -11,7 +11,7 @@ export interface CheckpointListing {
 
 /** This project's checkpoints. A journal with none counts as one, so that is built now. */
 export async function listCheckpoints(context: Context): Promise<CheckpointListing> {
-  const project = await projectRoot(context.cwd);
+  const project = await projectRoot(context.cwd, context);
   for (const journal of Journal.all(context, project)) {
     const entry = journal.unsaved();
     if (entry) await (await import("../checkpoint/save-journal.ts")).saveFromJournal(journal, entry, context);

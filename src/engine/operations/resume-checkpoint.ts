@@ -25,7 +25,7 @@ export interface ResumedCheckpoint {
 /** Takes up a checkpoint: the named one, any Markdown file, or else the project's latest that is waiting. */
 export async function resumeCheckpoint(options: ResumeCheckpointOptions, context: Context): Promise<ResumedCheckpoint> {
   const wanted = options.name?.trim().replace(/^(["'`])(.*)\1$/, "$2") || undefined;
-  const project = await projectRoot(context.cwd);
+  const project = await projectRoot(context.cwd, context);
   const shelf = Shelf.of(project, context);
   const fromShelf = (listing: CheckpointListing) =>
     wanted ? matching(listing, wanted) : latest(listing, options.into, context);

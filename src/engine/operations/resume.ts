@@ -39,7 +39,7 @@ export async function resume(
   const host = isPasteOnly(target) ? PASTE_ONLY[target] : target;
   const tokens = context.limits.resumeTokens;
   const cwd = await realpath(context.cwd);
-  const messages = await historyOf(received, { projectRoot: await projectRoot(cwd), tokens }, context);
+  const messages = await historyOf(received, { projectRoot: await projectRoot(cwd, context), tokens }, context);
   const title = oneLine(TITLE.prefix + received.manifest.session.title.replace(TITLE.prefix, ""), TITLE.length);
   const writer: SessionWriter = (await import(`../hosts/${host}/resume.ts`)).default;
   const written = target === host && (await writer.write({ title: withoutMarkup(title), cwd, messages }, context));

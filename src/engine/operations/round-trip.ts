@@ -18,10 +18,7 @@ export async function proveRoundTrip(options: SettingsOptions, context: Context,
   const witness = randomUUID();
   await withScratch(context, async (scratch) => {
     const session = join(scratch, "session.jsonl");
-    await writeFile(
-      session,
-      sampleSession(`A test by overtoyou doctor, run ${witness}.`, `export API_TOKEN=${planted}`),
-    );
+    await writeFile(session, sampleSession(`A test of the store, run ${witness}.`, `export API_TOKEN=${planted}`));
     const sent = await handOff({ ...options, session }, context);
     try {
       const { id, path } = await receive({ ...options, target: sent.handle, out: join(scratch, "received") }, reader);

@@ -33,7 +33,7 @@ const SLUG_LENGTH = 48;
 export async function saveCheckpoint(options: SaveCheckpointOptions, context: Context): Promise<SavedCheckpoint> {
   const notes = writeNotes(options, context);
   const source = await findSource(options, context);
-  const here = await projectRoot(context.cwd);
+  const here = await projectRoot(context.cwd, context);
   const journal = source.session && Journal.following(here, sessionKey(source.session), context);
   const entry = journal?.read();
   const project = entry?.project ?? here;

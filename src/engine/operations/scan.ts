@@ -23,7 +23,7 @@ export interface ScanResult extends Inspection {
 export async function scan({ paths, exclude = [], allow = [] }: ScanOptions, context: Context): Promise<ScanResult> {
   const [config, project, excluded] = await Promise.all([
     readConfig(context),
-    projectRoot(context.cwd),
+    projectRoot(context.cwd, context),
     matchGlobs(exclude),
   ]);
   const redactor = await senderRedactor(config.redaction ?? {}, project, context);
