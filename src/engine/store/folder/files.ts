@@ -93,8 +93,8 @@ export async function readSmall(file: StoredFile, context: Context): Promise<Buf
   const { path, stats } = file;
   if (!stats.isFile()) throw notAFile(path);
   if (stats.size > context.limits.markerBytes) return undefined;
-  // A file that takes up disk space is no placeholder and cannot stall. Reading it in one go keeps `list` fast.
-  if (stats.blocks > 0) return readAtOnce(file);
+  const atHand = readIfAtHand(file, context);
+  if (atHand) return atHand;
   const download = async () => {
     const chunks: Buffer[] = [];
     for await (const chunk of storedChunks(file, context)) chunks.push(chunk);
@@ -103,7 +103,9 @@ export async function readSmall(file: StoredFile, context: Context): Promise<Buf
   return patiently(path, () => downloads(download), context);
 }
 
-function readAtOnce({ path, stats }: StoredFile): Buffer {
+/** A small file that takes up disk space is no placeholder and cannot stall, so it is read in one go. */
+export function readIfAtHand({ path, stats }: StoredFile, { limits }: Context): Buffer | undefined {
+  if (!stats.isFile() || stats.size > limits.markerBytes || stats.blocks === 0) return undefined;
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, READ_FLAGS);

@@ -7,6 +7,7 @@ export const FILE = {
   page: "start-here.html",
   marker: "publication.json",
   tombstone: "withdrawn.json",
+  tombstoneStub: ".withdrawn.json.icloud",
 } as const;
 
 /** Each also matches conflict copies, which clients name by adding words before the first or the last extension. */

@@ -7,7 +7,7 @@ import type { Settings } from "../../settings.ts";
 import { handleOfFolder, withoutSlug } from "../handle.ts";
 import type { Readers } from "../readers.ts";
 import type { Access, Audience, Draft, Opener, Publication, Store } from "../store.ts";
-import { describe, isForeign, type Place, type Survey, survey } from "./survey.ts";
+import { describe, glance, isForeign, type Place, type Survey, survey } from "./survey.ts";
 
 const NOTHING_FILED =
   "Nobody can pick it up yet. Check the store's free space and permissions, then run the same command again.";
@@ -65,8 +65,15 @@ export class FolderStore implements Store {
 
   async list(): Promise<Publication[]> {
     const now = this.#context.now();
-    const dated = await this.#surveyAll((found) => {
-      const publication = describe(found, now);
+    const publications: Publication[] = [];
+    const unusual: Place[] = [];
+    for (const place of await this.#places()) {
+      const found = glance(place, this.#context);
+      if (found) publications.push(describe(found, now));
+      else unusual.push(place);
+    }
+    for (const found of await this.#surveyAll(unusual)) publications.push(describe(found, now));
+    const dated = publications.map((publication) => {
       // One with no marker is most likely on its way right now.
       const undated = publication.state === "arriving" ? now.getTime() : 0;
       return { publication, time: publication.published ? Date.parse(publication.published) : undated };
@@ -90,10 +97,8 @@ export class FolderStore implements Store {
   async prune({ dryRun }: { dryRun: boolean }): Promise<Publication[]> {
     const { prune } = await import("./remove.ts");
     const remedy = "Check the store's permissions, then run the same command again.";
-    return this.#reaching(
-      async () => prune(this.location, await this.#surveyAll((found) => found), dryRun, this.#context),
-      remedy,
-    );
+    const all = await this.#surveyAll(await this.#places());
+    return this.#reaching(() => prune(this.location, all, dryRun, this.#context), remedy);
   }
 
   async discard(handle: string): Promise<void> {
@@ -123,21 +128,18 @@ export class FolderStore implements Store {
   async #places(): Promise<Place[]> {
     if (!(await this.#isThere())) return [];
     const entries = await this.#reaching(() => readdir(this.location, { withFileTypes: true }));
-    return entries.flatMap((entry) => {
+    const places: Place[] = [];
+    for (const entry of entries) {
       const handle = !entry.isFile() && handleOfFolder(entry.name);
-      return handle ? { handle, path: this.location + sep + entry.name, isFolder: entry.isDirectory() } : [];
-    });
+      if (handle) places.push({ handle, path: this.location + sep + entry.name, isFolder: entry.isDirectory() });
+    }
+    return places;
   }
 
   /** A marker that stalls holds up no other. */
-  async #surveyAll<Kept>(keep: (found: Survey) => Kept): Promise<Kept[]> {
-    const all: Promise<Kept[]>[] = [];
-    for (const place of await this.#places()) {
-      all.push(survey(place, this.#context).then((found) => (found && !isForeign(found) ? [keep(found)] : [])));
-      // Lets the surveys before this one finish, so that thousands are not held at once.
-      await Promise.resolve();
-    }
-    return (await Promise.all(all)).flat();
+  async #surveyAll(places: Place[]): Promise<Survey[]> {
+    const all = await Promise.all(places.map((place) => survey(place, this.#context)));
+    return all.filter((found) => found !== undefined).filter((found) => !isForeign(found));
   }
 
   /** The handle's own folder first, then any that a sync client renamed. The slug may have been lost in a chat. */
@@ -145,7 +147,6 @@ export class FolderStore implements Store {
     const [code, own] = [withoutSlug(handle), this.location + sep + handle];
     return (await this.#places())
       .filter((place) => place.handle.endsWith(code) && withoutSlug(place.handle) === code)
-      .map(({ handle, path }) => ({ handle, path }))
       .sort((one, other) => Number(other.path === own) - Number(one.path === own));
   }
 

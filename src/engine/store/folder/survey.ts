@@ -1,5 +1,5 @@
 // What a publication's folder holds, from its marker and its sizes alone.
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { sep } from "node:path";
 import type { Context } from "../../context.ts";
 import { Failure } from "../../errors.ts";
@@ -8,7 +8,7 @@ import { oneLine } from "../../wording.ts";
 import { hasExpired } from "../expiry.ts";
 import { withoutSlug } from "../handle.ts";
 import type { Publication } from "../store.ts";
-import { isPlainFolder, look, readSmall, type StoredFile, unreadable } from "./files.ts";
+import { isPlainFolder, look, readIfAtHand, readSmall, type StoredFile, unreadable } from "./files.ts";
 import { FILE, type Marker, markerSchema, NAMED, type Tombstone, tombstoneSchema } from "./marker.ts";
 
 export const LABEL_LENGTH = 200;
@@ -16,7 +16,7 @@ export const LABEL_LENGTH = 200;
 export interface Place {
   handle: string;
   path: string;
-  /** True when the store's listing has shown that it is a plain folder, which spares a look at it. */
+  /** True when the store's listing has shown that it is a plain folder. */
   isFolder?: boolean;
 }
 
@@ -32,10 +32,10 @@ export interface Survey extends Place {
 }
 
 /** `undefined` when there is no such folder. Whatever is wrong inside one is reported, not thrown. */
-export async function survey({ handle, path, isFolder }: Place, context: Context): Promise<Survey | undefined> {
+export async function survey({ handle, path }: Place, context: Context): Promise<Survey | undefined> {
   const found: Survey = { handle, path, names: [], bundles: [] };
   try {
-    if (!isFolder && !isPlainFolder(path)) return undefined;
+    if (!isPlainFolder(path)) return undefined;
     found.names = readdirSync(path);
     const [tombstone] = filesNamed(NAMED.tombstone, found);
     if (tombstone) return { ...found, tombstone: await readTombstone(tombstone, context) };
@@ -48,6 +48,26 @@ export async function survey({ handle, path, isFolder }: Place, context: Context
   }
   return found;
 }
+
+/**
+ * A whole publication under its usual names, as nearly all are, found without listing its folder or waiting.
+ * That keeps `list` fast. `undefined` for anything else, which takes a survey.
+ */
+export function glance({ handle, path, isFolder }: Place, context: Context): Survey | undefined {
+  const inside = (name: string) => look(path + sep + name);
+  if (!isFolder || existsSync(path + sep + FILE.tombstone) || existsSync(path + sep + FILE.tombstoneStub)) return;
+  try {
+    const file = inside(FILE.marker);
+    const bytes = file && readIfAtHand(file, context);
+    const marker = bytes && parseStored(bytes, markerSchema, "This publication");
+    const bundle = marker && inside(marker.id ? FILE.bundle : FILE.encryptedBundle);
+    return bundle && hasSizeOf(marker, bundle) ? { handle, path, names: [], marker, bundles: [bundle] } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const hasSizeOf = ({ size }: Marker, { stats }: StoredFile) => stats.isFile() && stats.size === size;
 
 /** A conflict copy's name is longer than the name that it was made from. */
 const filesNamed = (pattern: RegExp, { path, names }: Survey): StoredFile[] =>
@@ -102,7 +122,7 @@ function stateOf({ tombstone, marker, fault, bundles }: Survey, now: Date): Publ
   if (tombstone) return "withdrawn";
   if (!marker) return fault && fault.code !== "still-arriving" ? "damaged" : "arriving";
   if (hasExpired(marker.expires, now)) return "expired";
-  if (bundles.some(({ stats }) => stats.isFile() && stats.size === marker.size)) return "ready";
+  if (bundles.some((bundle) => hasSizeOf(marker, bundle))) return "ready";
   const stats = bundles[0]?.stats;
   return !stats || (stats.isFile() && stats.size < marker.size) ? "arriving" : "damaged";
 }
