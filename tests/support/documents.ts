@@ -38,10 +38,10 @@ export function docx(...paragraphs) {
   });
 }
 
-/** Cells point into a table of strings that is in another order. */
+/** Cells point into a table of strings that is in another order, and empty ones are left out. */
 export function xlsx(...rows) {
   const strings = rows.flat().sort();
-  const cell = (text) => `<c t="s"><v>${strings.indexOf(text)}</v></c>`;
+  const cell = (text, column) => text && `<c r="${"ABCDEF"[column]}1" t="s"><v>${strings.indexOf(text)}</v></c>`;
   return zip({
     "xl/worksheets/sheet1.xml": office("worksheet", rows.map((row) => `<row>${row.map(cell).join("")}</row>`).join("")),
     "xl/sharedStrings.xml": office("sst", strings.map((text) => `<si><t>${text}</t></si>`).join("")),
@@ -49,14 +49,16 @@ export function xlsx(...rows) {
 }
 
 /** One page, whose compressed text is drawn a fragment at a time. */
-export function pdf(fragments, trailer = "") {
-  const drawing = deflateSync(`BT /F 8 Tf 20 700 Td [${fragments.map((text) => `(${text})`).join(" 5 ")}] TJ ET`);
+export function pdf(fragments, { trailer = "", left = 20, between = " 5 ", font = "/Subtype/Type1" } = {}) {
+  const drawing = deflateSync(
+    `BT /F 8 Tf ${left} 700 Td [${fragments.map((text) => `(${text})`).join(between)}] TJ ET`,
+  );
   const objects = [
     "<</Type/Catalog/Pages 2 0 R>>",
     "<</Type/Pages/Kids[3 0 R]/Count 1>>",
     "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
     `<</Length ${drawing.length}/Filter/FlateDecode>>\nstream\n${drawing.toString("latin1")}\nendstream`,
-    "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    `<</Type/Font/BaseFont/Helvetica${font}>>`,
   ];
   let file = "%PDF-1.4\n";
   let table = "xref\n0 6\n0000000000 65535 f \n";

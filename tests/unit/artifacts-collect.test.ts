@@ -72,6 +72,19 @@ test("every refusal comes at once, with no value even in a name", async () => {
   ]);
 });
 
+test("--allow lets one file through, is recorded, and the value still leaves the transcript", async () => {
+  const value = seededText("allowed", 20);
+  const { collect } = sender({
+    "d/a.zip": zip({ "a.ini": `password = ${value}` }),
+    "d/b.txt": fakeToken(1),
+    "d/c.txt": "fine",
+  });
+  const redactor = new Redactor();
+  const { allowed, refusals } = await collect(["d"], { allow: ["./d/a.zip", "d", "d/c.txt"], redactor });
+  expect([allowed, refusals.map(({ path }) => path)]).toEqual([["artifacts/d/a.zip"], ["d/b.txt"]]);
+  expect(await redactor.redact(`it was ${value}`)).not.toContain(value);
+});
+
 test.runIf(posix)("links do not lead out of a folder, and a pipe or a device does not hang", async () => {
   const { collect, project } = sender({
     "d/a.txt": "a",

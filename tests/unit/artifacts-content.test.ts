@@ -6,7 +6,7 @@ import { inspectBytes } from "../../src/engine/artifacts/inspect.ts";
 import { createContext } from "../../src/engine/context.ts";
 import { Redactor } from "../../src/engine/redact/redactor.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
-import { docx, image, notebook, pdf, tar, utf16, zip } from "../support/documents.ts";
+import { docx, image, notebook, pdf, tar, utf16, xlsx, zip } from "../support/documents.ts";
 
 const TOKEN = fakeToken("artifact");
 const fragments = (value) => value.match(/.{1,7}/g);
@@ -48,12 +48,28 @@ describe("a credential is found, and its harmless twin passes, in", () => {
     ],
     ["Word's runs", (value) => docx(["Title"], ["Use ", ...fragments(value)]), { within: "word/document.xml" }],
     ["PDF text", (value) => pdf(fragments(value)), { within: "page 1" }],
+    ["PDF text that runs off the page", (value) => pdf([value], { left: 560 }), { within: "page 1" }],
+    [
+      "a narrow PDF column",
+      (value) => pdf(value.match(/.{1,15}/g), { between: "] TJ 0 -10 Td [" }),
+      { within: "page 1" },
+    ],
+    ["a PDF that starts late", (value) => bytes("HTTP/1.1 200 OK\r\n\r\n", pdf([value])), { within: "page 1" }],
+    ["saved mail", (value) => `Content-Transfer-Encoding: quoted-printable\n\n${fragments(value).join("=\r\n")}`, {}],
     ["a notebook", (value) => notebook(...fragments(value)), { within: "cell 1" }],
   ])("%s", async (_, make, place) => {
     const { objections } = await inspect(make(TOKEN));
     expect(objections).toMatchObject([{ ...place, reason: "holds a credential" }]);
     expect(JSON.stringify(objections)).not.toContain(TOKEN);
     expect(await rules(make("nothing-to-see-here"))).toEqual([]);
+  });
+
+  test.each([
+    ["beside", (label) => xlsx(["Host", "db.internal"], [label, seededText("cell", 14)], ["Owner", "Platform"])],
+    ["under", (label) => xlsx(["Accounts"], ["Host", "User", label, "Notes"], ["db", "", seededText("cell", 14)])],
+  ])("a spreadsheet, where the value is %s its label", async (_, sheet) => {
+    expect((await inspect(sheet("Password"))).objections).toMatchObject([{ within: "xl/worksheets/sheet1.xml" }]);
+    expect(await rules(sheet("Build"))).toEqual([]);
   });
 });
 
@@ -85,7 +101,7 @@ describe("what cannot be checked is refused:", () => {
     ["a cut gzip", gzipSync(noise(999)).subarray(0, -9), "unreadable"],
     ["a cut tar", tar({ a: noise(2000) }).then((whole) => whole.subarray(0, 1500)), "unreadable"],
     ["a broken PDF", "%PDF-1.7\nnothing", "unreadable"],
-    ["a PDF with a password", pdf(["text"], locked), "encrypted"],
+    ["a PDF with a password", pdf(["text"], { trailer: locked }), "encrypted"],
     ["an Office file with a password", bytes("\xd0\xcf\x11\xe0", utf16("EncryptedPackage")), "encrypted"],
     ["7z", bytes("7z\xbc\xaf\x27\x1c", noise(99)), "unreadable"],
     ["a Java key store", bytes("\xfe\xed\xfe\xed", noise(99)), "key-store"],
@@ -112,10 +128,19 @@ describe("what cannot be checked is refused:", () => {
   });
 });
 
+test("a short label counts in a binary file's tables, but not where noise could have spelled it", async () => {
+  const run = `\0pwd=${seededText("short", 10)}\0`;
+  expect(await rules(image(Buffer.alloc(40), run, Buffer.alloc(40)))).toHaveLength(1);
+  expect(await rules(image(noise(99), run, noise(999).subarray(-99)))).toEqual([]);
+});
+
 test("pictures are listed as not readable, wherever they are", async () => {
   expect(await inspect(image(noise(9999)))).toEqual({ objections: [], unscanned: [""] });
   expect((await inspect(zip({ "a.txt": "a", "media/1.png": image() }))).unscanned).toEqual(["media/1.png"]);
   expect((await inspect(pdf([]))).unscanned).toEqual(["page 1"]);
+  const descendant = "<</Subtype/CIDFontType0/FontDescriptor<</FontName/Mincho>>>>";
+  const font = `/Subtype/Type0/Encoding/UniJIS-UCS2-H/DescendantFonts[${descendant}]`;
+  expect((await inspect(pdf(["text"], { font }))).unscanned).toContainEqual(expect.stringContaining("East Asian"));
 });
 
 test.each(CREDENTIAL_FILES)("the names of $kind", ({ kind, catches, spares }) => {

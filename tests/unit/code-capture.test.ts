@@ -1,15 +1,17 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, renameSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { beginCapture } from "../../src/engine/code/capture.ts";
 import { remoteAddress } from "../../src/engine/code/repository.ts";
+import { Redactor } from "../../src/engine/redact/redactor.ts";
 import { checkouts, numbered, posix } from "../support/checkouts.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const START = { "src/app.ts": numbered(30), "README.md": "hello\n" };
-const _places = ({ refusals }) => refusals.map(({ path, line }) => (line ? `${path}:${line}` : path));
+const places = ({ refusals }) => refusals.map(({ path, line }) => (line ? `${path}:${line}` : path));
 
 describe("what travels", () => {
   test("unpushed commits go one patch each, and git am makes the same commits of them", async () => {
@@ -74,6 +76,7 @@ describe("what travels", () => {
     expect(state.changes.find(({ path }) => path === "new.txt")).toMatchObject({ status: "renamed", from: "old.txt" });
     expect(state.changes.filter(({ sent }) => !sent).map(({ path }) => path)).toEqual(stays.sort());
     expect(notices.join()).toMatch(/private\.txt.*--include/);
+    expect(notices.slice(1)).toEqual([expect.stringContaining("--include *.log matches no changed file")]);
     expect(text + JSON.stringify(state)).not.toContain("build.log");
   });
 
@@ -96,7 +99,7 @@ describe("what travels", () => {
     ana.write({ "../side/README.md": "from the side\n", "../side/src/new.ts": "new\n" });
     const received = await send({ folder: join(ana.home, "side", "src"), calls: ["touch new.ts"] });
     expect((await apply(received)).changed).toEqual(["README.md", "src/new.ts"]);
-    expect(ben.read("README.md")).toBe("from the side\n");
+    expect([ben.read("README.md"), received.state.folder]).toEqual(["from the side\n", "src"]);
   });
 
   test("a shallow clone with no remote branch does not send its whole tree", async () => {
@@ -163,6 +166,54 @@ describe("what travels", () => {
 });
 
 describe("what is refused", () => {
+  test("a credential in any byte of any patch, by file and line and never by value", async () => {
+    const key =
+      ["-----BEGIN", "PRIVATE KEY-----\n"].join(" ") + [1, 2, 3, 4, 5, 6].map((n) => `${seededText(n, 64)}\n`).join("");
+    const { ana, send } = checkouts({
+      "removed.txt": `a\n${fakeToken(1)}\n`,
+      "context.txt": `a\nb\n${fakeToken(2)}\nc\n`,
+      "far.ts": `const token = "${fakeToken(3)}";\n${numbered(9, " ")}`,
+      "old.gz": gzipSync(fakeToken(4)),
+      "fixture.txt": key,
+      ".env": "PORT=1\n",
+    });
+    ana.commit("Add", { "passing.txt": `\n\n${fakeToken(5)}\n` });
+    ana.commit(`Take it out again\n\nIt was ${fakeToken(6)}`, { "passing.txt": null });
+    ana.write({
+      "removed.txt": "a\n",
+      "context.txt": `a\nb\n${fakeToken(2)}\nchanged\n`,
+      "far.ts": `${ana.read("far.ts")}more\n`,
+      "old.gz": gzipSync("harmless"),
+      "fixture.txt": key.replace(seededText(4, 64), `${seededText(4, 64)}\n${seededText(9, 64)}`),
+      ".env": "PORT=2\n",
+      [`${fakeToken(7)}.txt`]: "",
+    });
+    const result = await send({ include: ["*.txt"] });
+    expect(places(result).sort()).toEqual([
+      ".env",
+      "[redacted].txt",
+      expect.stringMatching(/^code\/0002-\w+\.patch:9$/),
+      "context.txt:3",
+      "fixture.txt:2",
+      "old.gz:1",
+      "passing.txt:3",
+      "removed.txt:2",
+    ]);
+    expect(JSON.stringify([result.refusals, result.state])).not.toMatch(/ghp_/);
+    expect(result.text).not.toContain(fakeToken(3).slice(0, 12));
+  });
+
+  test("a value known from the session counts, and an allowed file still teaches its own", async () => {
+    const { ana, send } = checkouts(START);
+    const [known, other] = [seededText("known", 20), seededText("other", 20)];
+    const redactor = new Redactor();
+    redactor.learnVariables({ DB_PASSWORD: known });
+    ana.write({ "README.md": `try ${known}\n`, "src/app.ts": `password = "${other}"\n` });
+    const result = await send({ redactor, allow: ["app.ts"], context: { cwd: join(ana.project, "src") } });
+    expect([places(result), result.allowed]).toEqual([["README.md:1"], ["src/app.ts"]]);
+    expect(await redactor.redact(`it is ${other}`)).not.toContain(other);
+  });
+
   test.each([
     [`https://ana:${seededText(1, 12)}@Host.example:8443/a/b.git`, "host.example/a/b"],
     ["https://ana:p/a@ss@host.example/a/b/?token=x", "host.example/a/b"],

@@ -53,9 +53,7 @@ export async function inspectBytes(
 async function* objectionsTo(layer: Layer, redactor: Redactor, travels?: Travels): AsyncGenerator<Objection> {
   if ("rule" in layer) yield { rule: layer.rule, reason: layer.reason };
   if (!("text" in layer)) return;
-  const text = [...layer.text].join("");
-  for (const found of await redactor.find(text)) {
-    const finding = { ...found, line: text.slice(0, found.start).split("\n").length };
+  for await (const finding of redactor.findInStream(layer.text)) {
     if (layer.numbered && layer.within.length === 0 && travels?.(finding) === false) continue;
     yield { ...(layer.numbered && { line: finding.line }), rule: finding.rule, reason: "holds a credential" };
   }

@@ -10,8 +10,14 @@ const SAMPLE_BYTES = 4096;
 /** Compressed data has ten times this share of control characters. */
 const CONTROL_SHARE = 0.01;
 const CONTROL = /[\0-\x06\x0e-\x1a\x1c-\x1f]/g;
-const NARROW_RUN = /[^\0-\x08\x0b\x0c\x0e-\x1a\x1c-\x1f\x7f\ufffd]{8,}/g;
+/** ASCII and UTF-8, read as Latin-1. */
+const NARROW_RUN = /(?:[\t\n\r\x1b -~]|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}){8,}/g;
 const WIDE_RUN = /(?:[\t\n\r -~]\0{1,3}){8,}(?:[ -~]$)?/g;
+
+/** Compressed data spells shorter runs by chance, and enough of those hold a label such as `pw=`. */
+const SURE_RUN_BYTES = 20;
+/** Of 64 random bytes, about 57 differ. In a table or a header far fewer do. */
+const NOISE = { reach: 32, distinct: 46 };
 
 const controlShare = (text: string) => (text.match(CONTROL)?.length ?? 0) / (text.length || 1);
 
@@ -37,10 +43,26 @@ export function* textPieces(bytes: Buffer): Generator<string> {
 export function* readableRuns(bytes: Buffer): Generator<string> {
   for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
     const piece = bytes.subarray(start, start + PIECE_BYTES + OVERLAP_BYTES);
-    const narrow = piece.toString().match(NARROW_RUN) ?? [];
-    const wide = piece.toString("latin1").match(WIDE_RUN) ?? [];
-    yield `${narrow.join("\n")}\n${wide.join("\n").replaceAll("\0", "")}\n`;
+    const text = piece.toString("latin1");
+    const narrow: string[] = [];
+    for (const { 0: run, index } of text.matchAll(NARROW_RUN)) {
+      if (run.length >= SURE_RUN_BYTES || !isAmidNoise(piece, index, index + run.length)) narrow.push(run);
+    }
+    const wide = text.match(WIDE_RUN) ?? [];
+    yield `${Buffer.from(narrow.join("\n"), "latin1")}\n${wide.join("\n").replaceAll("\0", "")}\n`;
   }
+}
+
+function isAmidNoise(bytes: Buffer, start: number, end: number): boolean {
+  const seen = new Uint8Array(256);
+  let distinct = 0;
+  for (let step = 0; step < NOISE.reach; step++) {
+    for (const byte of [bytes[start - 1 - step] ?? 0, bytes[end + step] ?? 0]) {
+      distinct += 1 - (seen[byte] ?? 0);
+      seen[byte] = 1;
+    }
+  }
+  return distinct >= NOISE.distinct;
 }
 
 /** Saved mail and web pages break their lines anywhere, with `=`, and so must escape that sign. */
