@@ -2,6 +2,7 @@ import canonicalJson from "fast-json-stable-stringify";
 import type { Context } from "../context.ts";
 import type { Event } from "../transcript/events.ts";
 import { isObject } from "../transcript/lines.ts";
+import { Answers } from "./answers.ts";
 import type { Scan } from "./detector.ts";
 import type { Redacted, Redactor } from "./redactor.ts";
 import { Spool } from "./spool.ts";
@@ -78,11 +79,14 @@ export async function scanSession(
 ): Promise<ScannedSession> {
   const spool = await Spool.in<{ event: Event; scans: (Scan | undefined)[] }>(scratchFolder);
   const scanOnce = scanningOnce(redactor);
+  const answers = new Answers();
   for await (const item of items) {
     if ("unsent" in item) {
       await scanOnce(item.unsent);
       continue;
     }
+    const exchange = answers.exchangeEndingIn(item.event);
+    if (exchange) await redactor.learn(exchange);
     const texts: string[] = [];
     mapTexts(item.event, (text) => texts.push(text));
     const scans = [];

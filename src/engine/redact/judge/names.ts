@@ -15,7 +15,7 @@ export type Meaning = "password" | "token" | "hint";
 const PASSWORD_ENDINGS = [
   ...wordSet(`password passwd passphrase passcode pswd pssw pword passwort kennwort wachtwoord motdepasse contraseña
     contrasena contrasenya senha lösenord losenord adgangskode passord salasana hasło haslo heslo jelszó jelszo şifre
-    sifre parola parolă lozinka geslo slaptažodis katasandi matkhau пароль κωδικός סיסמה رمز पासवर्ड รหัสผ่าน
+    sifre parola parolă lozinka geslo slaptažodis katasandi matkhau пароль κωδικός סיסמה رمز المرور گذرواژه contrasinal pasahitza lykilorð zaporka parool şifresi şifrem parolası пароля паролем паролата лозинка पासवर्ड รหัสผ่าน
     密码 密碼 口令 パスワード 暗証番号 비밀번호 암호 secret secreto secreta segredo segreto geheim geheimnis sekret секрет`),
 ];
 const PASSWORD_WORDS = wordSet("pass pwd pw psw passe mdp clave sandi khẩu psk community");
@@ -24,7 +24,7 @@ const PASS_COMPOUND =
 
 const TOKEN_ENDINGS = [
   ...wordSet(`token credential apikey accesskey secretkey privatekey privkey authkey masterkey appkey authorization
-    masterauth jeton токен 令牌 密钥 密鑰 秘钥 金鑰 トークン シークレット 토큰 시크릿`),
+    masterauth unseal jeton токен 令牌 密钥 密鑰 秘钥 金鑰 トークン シークレット 토큰 시크릿`),
 ];
 const TOKEN_WORDS = wordSet("auth cred creds bearer pat jwt otp totp hmac tok pepper sas");
 
@@ -43,11 +43,11 @@ const OPEN_QUALIFIERS = wordSet(`public pub publishable site cache idempotency i
   continuation cursor pagination sync resume cancel cancellation change lock bos eos pad unk sep mask cls design recv`);
 
 const HINT_WORDS = wordSet(`session sessionid sessid phpsessid jsessionid sid cookie sig salt seed license licence login
-  authentication oauth ticket assertion verifier sk`);
+  authentication oauth ticket assertion verifier sk appid`);
 
 /** After a secret word, these leave the meaning as it was: API_KEY_PROD. */
 const VARIANTS = wordSet(`prod production live dev development test staging stage local old new current previous primary
-  secondary backup value val string str text plain plaintext raw base b hex encoded data content default v confirm
+  secondary backup value val string str text txt plain plaintext raw base b hex encoded data content default v confirm
   confirmation again repeat admin root ro rw wo`);
 /** After a secret word, these say that the value only describes the secret: TOKEN_URL. */
 const DESCRIPTORS = wordSet(`id ids name names file filename path dir url uri endpoint type kind length len size count
@@ -59,7 +59,7 @@ const DESCRIPTORS = wordSet(`id ids name names file filename path dir url uri en
 export const NAME_KEYWORDS = [
   ...["pass", "pwd", "psw", "pw\b", "pat\b", "pin\b", "psk", "mdp\b", "sig\b", "sid\b", "sas\b", "tok\b", "otp\b"],
   ...["auth", "cred", "bearer", "jwt", "hmac", "pepper", "sess", "cookie", "salt", "seed", "licen", "login", "ticket"],
-  ...["assertion", "verifier", "clave", "sandi", "khẩu", "community", "clé", "cle\b", "clef", "_sk\b"],
+  ...["appid", "assertion", "verifier", "clave", "sandi", "khẩu", "community", "clé", "cle\b", "clef", "_sk\b"],
   ...PASSWORD_ENDINGS,
   ...TOKEN_ENDINGS,
   ...KEY_ENDINGS,
@@ -71,6 +71,7 @@ export const UNSPACED_NAME = new RegExp(NAME_KEYWORDS.filter((word) => word >= "
 const endingIn = (endings: string[]) => new RegExp(`(?:${endings.join("|")})s?$`);
 const ENDS = { password: endingIn(PASSWORD_ENDINGS), token: endingIn(TOKEN_ENDINGS), key: endingIn(KEY_ENDINGS) };
 const NOT_A_KEY = /(?:mon|don|tur|hot|hoc|joc|whis|pub|public|host|site)keys?$/;
+const OPEN_NAME = /PublicKeyToken$|ClientRequestToken$|WebSocket-Key$/i;
 const NOT_A_PASS = wordSet(
   "first second last next single multi two render by low high all tests final one per compiler",
 );
@@ -95,6 +96,10 @@ function meaningOfWord(word: string, before: string): Meaning | undefined {
   return SECRET_KEYS.has(before) ? "token" : "hint";
 }
 
+/** Of the names that only hint, these hint the most. */
+export const namesAKey = (name: string): boolean =>
+  ENDS.key.test(name.toLowerCase()) || KEY_WORDS.has(name.toLowerCase());
+
 const MAX_REMEMBERED = 20_000;
 const remembered = new Map<string, Meaning | null>();
 
@@ -115,6 +120,10 @@ function readMeaning(name: string, before: string): Meaning | undefined {
   // Two or three letters spell something by chance in encoded data.
   if (/^(?=.*\d)(?=.*[a-z])[A-Za-z\d]*[A-Z][A-Za-z\d]*$/.test(name) && words.every(({ length }) => length < 4))
     return undefined;
+  if (/^keyMaterial$/.test(name)) return "password";
+  // Other languages put the qualifier last.
+  if (/^(?:clave|chave|chiave|llave|cl[eé]|klucz|token)[_-]?(?:de_)?(?:api|acc?es+o?)$/i.test(name)) return "token";
+  if (OPEN_NAME.test(name)) return undefined;
   let diluted = false;
   for (let index = words.length - 1; index >= 0; index--) {
     const word = words[index] ?? "";

@@ -1,6 +1,6 @@
 // The one idea of "a value that is not a reference, a type, a placeholder or prose".
-import type { Meaning } from "./names.ts";
-import { isRandom, isSequence, isUuid, isWords, piecesOf, wordShare } from "./texture.ts";
+import { type Meaning, meaningOf, namesAKey } from "./names.ts";
+import { isMixedRandom, isRandom, isSequence, isUuid, isWords, piecesOf, wordShare } from "./texture.ts";
 import { familiarShare, isGrammar } from "./vocabulary.ts";
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
@@ -9,7 +9,7 @@ const PLACEHOLDER = anyOf(
   /\[redacted:|x{6}|\*{3}|[•●…]|\.\.\.|#{4}|0{12}$|_{4}$/,
   /^<[\w\s./:'|-]*>$|^<\|.*\|>$|^\[[a-z\s_-]*\]$|^\([a-z\s_-]*\)$|^x+$|^(.)\1*$|^__[a-z_]+__$|^@[a-z_]+@$/,
   /(?:^|[^a-z\d])(?:your|insert|replace|enter|paste|put)[\s_-][a-z]{2}|^your[a-z]+$|[a-z][\s_-]here$|change[_-]?(?:me|this)$/,
-  /^(?:n\/a|tbd|todo|fixme|foo|bar|baz|example|sample|dummy|fake)$|placeholder|redacted|(?:^|[_-])(?:example|dummy|fake)(?:[_-][a-z]+)+$/,
+  /^(?:n\/a|tbd|todo|fixme|foo|bar|baz|example|sample|dummy|fake)$|placeholder|redacted|[a-z\d]example(?:key)?$|(?:^|[_-])(?:example|dummy|fake)(?:[_-][a-z]+)+$/,
 );
 
 /** Stands for a credential, or for the lack of one. */
@@ -17,14 +17,14 @@ export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value)
 
 const INTERPOLATION = anyOf(
   /[$#]\{[\w{!#@ ][^}]*\}|\{\{.*\}\}|\{%.*%\}|<%.*%>|%\(\w+\)[sd]|%\{\w+\}|^\{[\w.[\]'"():!]*\}$|<[a-z_-]{3,}>/,
-  /^(?:[$#]\{|\{\{|\{\$|<%|<\?)|^\$\d$|^%[-\d.]*[a-z]$|^%[a-z_]{3,}%$|\\\([\w.]+\)|^\$\([a-z_][\w.-]*(?:\s|\)|$)|^`[a-z]+\s/,
+  /^(?:[$#]\{|\{\{|\{\$|<%|<\?)|^\$\d$|^\$[a-z_]{2,}(?:\W\$[a-z_]{2,})+$|^%[-\d.]*[a-z]$|^%[a-z_][\w():.]{2,}%$|\\\([\w.]+\)|^\$\([a-z_][\w.-]*(?:\s|\)|$)|^`[a-z]+\s/,
 );
 const VARIABLE = /^(?:[$@:!*&]|\$env:|\$\$|\\\$)([A-Za-z_][\w.>:/-]*)!?$/;
 const LOCATION = anyOf(
   /^[a-z][\w+.-]*:\/\/|^(?:arn|vault|env|file|secrets?|ssm|kms|ref|urn|sha\d+|md5):|^ENC[[(]|^projects\/[\w-]+\//,
   /^(?:~|\.\.?|<project>)[\\/]|^[a-z]:\\|^[\w.+-]+@[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.[a-z]{2,}$/,
-  /^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[cm]?[jt]sx?|py|go|rs|md|html|png|svg|conf|toml|gpg|enc|age)$/,
-  /^[~^<>=v]*\d+\.\d+(?:\.[\dx*]+)*(?:[-+ ].*)?$|^\d{4}-\d\d-\d\d(?:[T ].*)?$|^#[\da-f]{3,8}$|^\d+(?:ms|s|m|h|d|px|em|rem|%)$/,
+  /^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[cm]?[jt]sx?|py|go|rs|md|html|png|svg|conf|toml|gpg|enc|age|sql|log|sh)$/,
+  /^[~^<>=v]*\d+\.\d+(?:\.[\dx*]+)*(?:[-+ ].*)?$|^\d{4}-\d\d-\d\d(?:[T ].*)?$|^#[\da-f]{3,8}$|^0x[\da-f]{40}$|^\d+(?:ms|s|m|h|d|px|em|rem|%)$/,
 );
 
 /** Says where the credential is kept, or is plainly some other kind of thing. */
@@ -36,12 +36,13 @@ export function isReference(value: string): boolean {
   return /^\/[\w.@-]+(?:\/[\w.@-]*)*$/.test(value) && wordShare(value) > 0.55 && !isRandom(value);
 }
 
-const PATTERN_SYNTAX = /\[\^|\[[a-z\d]-[a-z\d]|\(\?[:=!<]|\\[dswb][+*{]|\.[*+]\??[)$]/i;
+const PATTERN_SYNTAX = /\[\\[xu]|\[\^|\[[a-z\d]-[a-z\d]|\(\?[:=!<]|\\[dswb][+*{]|\.[*+]\??[)$]/i;
 
 /** Words as a person picks them for a password, not as they name a thing or form a sentence. */
 function isChosenWords(value: string): boolean {
+  if (!/[\d_ -]/.test(value) && meaningOf(value) && piecesOf(value).length < 2) return false;
   if (/[^ -~]/.test(value)) return /^\p{Script=Latin}{6,}$/u.test(value) && !/^\p{Lu}/u.test(value);
-  if (/^[A-Z\d]+(?:_[A-Z\d]+)+$|^\w+(?:(?:\.|::?|\/)\w+)+$|[.:]$|^[-_.]/.test(value)) return false;
+  if (/^[A-Z\d]+(?:_[A-Z\d]+)+$|^\w+(?:(?:\.|::?|\/)\w+)+$|[.:_]$|^[-_.]|^k[A-Z]+$/.test(value)) return false;
   if (!value.includes(" ")) return familiarShare(value) < 0.5 || /[a-z]\d$/.test(value);
   const words = value.split(" ");
   return words.length >= 3 && /^[a-z ]+$/.test(value) && !words.some(isGrammar) && familiarShare(value) < 0.3;
@@ -51,34 +52,76 @@ function isChosenWords(value: string): boolean {
 const isSentence = (value: string): boolean =>
   /\s/.test(value) && (wordShare(value) > 0.6 || value.split(/\s+/).some(isGrammar) || /[^\0-~]/.test(value));
 
-/** How surely the syntax joins a value to its name. Under a `loose` join, words are never taken. */
+/** How surely the syntax joins a value to its name. Under a `loose` join, a word is never taken. */
 export type Join = "firm" | "loose";
 
 const MIN_LENGTH = { password: 4, token: 8, hint: 16 };
 const MAX_SPACED_LENGTH = 100;
 const TOKEN_CHARACTERS = /^[\w+/=.~:%|$!*@#^&-]+$/;
 
+/** Cache keys, dated ids, paths and fields: what is generated in them only tells one from another. */
+const NAMED_PARTS =
+  /^\d{4}-\d\d-\d\d|^[a-z_]{4,}=[^=]|^\.?(?:[a-z_-]{3,}\/){2}|^(?:[A-Za-z][a-z\d]{1,11}[.:-]){3}.*[\da-f]{32}$/;
+const MADE_UP = /^(?:test|fake|mock|dummy|example|sample|invalid|expired|valid|some|my)[_-]/i;
+
 /** A call, a link or a comparison, as manuals quote them. */
-const QUOTED_CODE = /^[\w.]+\((?:[a-z_, .]*)\)$|\]\(|:\/\/|^[a-z_.]+=[A-Za-z_]*$/;
+const QUOTED_CODE =
+  /^[\w.]+\((?:[a-z_, .]*)\)$|\]\(|:\/\/|^[a-z_.]+=[A-Za-z_]*$|^[a-z_]{4,}(?:\|[a-z_]+(?::[\w,]+)?)+$|^[\\"]+[a-z_.]+[\\"]+$/;
 /** What tells a password from the next word of a sentence. */
 const UNLIKE_A_WORD = /\d|\p{L}[@$!#%^&*+?]+\p{L}|^\p{Lu}\p{Ll}+\p{Lu}.*[!@#$%*]$/u;
 
 export function isCredential(value: string, meaning: Meaning, join: Join = "firm"): boolean {
   if (value.length < MIN_LENGTH[meaning] || !/[\p{L}\d]/u.test(value)) return false;
   if (meaning === "hint") {
-    return TOKEN_CHARACTERS.test(value) && hasGeneratedPart(value) && !isPlaceholder(value) && !isReference(value);
+    const isToken =
+      TOKEN_CHARACTERS.test(value) ||
+      (/^[!-~]{32,}$/.test(value) && wordShare(value) < 0.3 && !PATTERN_SYNTAX.test(value));
+    return (
+      isToken && !NAMED_PARTS.test(value) && hasGeneratedPart(value) && !isPlaceholder(value) && !isReference(value)
+    );
   }
   if (isPlaceholder(value) || isReference(value) || PATTERN_SYNTAX.test(value)) return false;
   if (QUOTED_CODE.test(value) && (!isRandom(value) || value.includes("://"))) return false;
   if (value.length > MAX_SPACED_LENGTH && value.includes(" ")) return false;
-  if (isWords(value)) return meaning === "password" && join === "firm" && isChosenWords(value);
+  if (isWords(value)) return meaning === "password" && (join === "firm" ? isChosenWords(value) : isPassphrase(value));
   if (isSentence(value)) return meaning === "password" && join === "firm" && isSpacedPassword(value);
   if (/^[\d.,_-]+$/.test(value)) return /^\d+$/.test(value) && value.length >= (meaning === "password" ? 6 : 16);
   if (meaning === "token")
-    return isRandom(value) || (/\d.*\d/.test(value) && familiarShare(value) < 1) || /\d{3}/.test(value);
+    return (
+      isRandom(value) ||
+      (!MADE_UP.test(value) && ((/\d.*\d/.test(value) && familiarShare(value) < 1) || /\d{3}/.test(value)))
+    );
   return (
-    join === "firm" || (value.length >= 6 && (UNLIKE_A_WORD.test(value) || (value.length >= 8 && isRandom(value))))
+    join === "firm" ||
+    (value.length >= 6 && (UNLIKE_A_WORD.test(value) || (value.length >= 12 ? isRandom(value) : isMixedRandom(value))))
   );
+}
+
+/** Three or more uncommon words, as a generator or a careful person strings them together. */
+export const isPassphrase = (value: string): boolean =>
+  /^[a-z]{3,}(?:[ -][a-z]{3,}){2,}$/.test(value) &&
+  familiarShare(value) === 0 &&
+  !/(?:ed|ing|tion|ly|able)\b/.test(value);
+
+const NUMBERED_NAME = /^[A-Za-z]+(?:[_.:/-][A-Za-z\d]+)+$|^\W|[=()<>,;]|^[\da-f]{7,12}$/;
+
+/** Whether a value would be taken for a credential even at some distance from its name. */
+export function isStriking(value: string, meaning: Meaning): boolean {
+  if (isCredential(value, "hint")) return true;
+  if (meaning !== "password" || value.length < 8 || !isCredential(value, meaning, "loose")) return false;
+  if (isPassphrase(value)) return value.split("-").length > 3;
+  if (!/[A-Za-z]{2}/.test(value) || /\s/.test(value)) return false;
+  if (/^[A-Za-z]+\d{2,}[!@#$%*?]*$/.test(value)) return !isWords(value) && familiarShare(value) < 1;
+  const isMixed = /[a-z]/.test(value) && /[A-Z]/.test(value);
+  return isMixed && !NUMBERED_NAME.test(value) && (isRandom(value) || /\d.*[!@#$%*]|[!@#$%*].*\d/.test(value));
+}
+
+const HOLDS_UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+
+/** Whether a generated value is, under this name, an id: of a session, a row, or a public signing key. */
+export function onlyIdentifies(value: string, name: string, meaning: Meaning): boolean {
+  if (/signing.?key$/i.test(name)) return /^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value);
+  return meaning === "hint" && (!namesAKey(name) || /^keys?$/i.test(name)) && HOLDS_UUID.test(value);
 }
 
 /** "Blue Horse 42!", but not "At least 8 characters". */
@@ -89,7 +132,7 @@ const isSpacedPassword = (value: string): boolean =>
   !value.split(" ").some(isGrammar);
 
 const STAND_IN =
-  /^(?:(?:my|the|your|some|db|user)?[_-]?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|(?:api[_-]?)?key)|public|string|true|false|null|none)$/i;
+  /^(?:(?:my|the|your|some|db|user)?[_-]?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|(?:api[_-]?)?key)|x-oauth-basic|public|string|true|false|null|none)$/i;
 
 /** For a place that can hold nothing but a password, so that any word counts. */
 export const isPassword = (value: string): boolean =>
@@ -105,7 +148,6 @@ export const isPassword = (value: string): boolean =>
 /** For what follows a vendor's mark, which needs only to be no name and no stand-in. */
 export const isGenerated = (value: string): boolean =>
   !isPlaceholder(value) &&
-  !/EXAMPLE(?:KEY)?$/.test(value) &&
   !(/(?:[_-][a-z]{3,}){2}/.test(value) && !/[A-Za-z\d]{14}/.test(value)) &&
   (isRandom(value) ||
     (/[A-Za-z\d]{16}/.test(value) &&

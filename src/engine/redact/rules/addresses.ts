@@ -57,7 +57,7 @@ export const ADDRESS_RULES: Rule[] = [
     keywords: ["signature=", "sig=", "hmac=", "code="],
     find(text, at, found) {
       const pattern =
-        /(?:(?<=[?&;~,][\w-]{0,12})(?:signature|sig|hmac)|(?<=[?&#](?:\w{1,12}_?)?)code)="?(?<secret>[\w%+/=~.-]{16,})/diy;
+        /(?:(?<=[?&;~,][\w-]{0,12}|SignedHeaders=\S{1,200} )(?:signature|sig|hmac)|(?<=[?&#](?:\w{1,12}_?)?)code)="?(?<secret>[\w%+/=~.-]{16,})/diy;
       return byPattern(pattern, isGenerated)(text, at, found);
     },
     catches: [

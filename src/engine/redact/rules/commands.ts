@@ -18,7 +18,7 @@ const tools = (names: string) =>
 
 /** For each short flag, the tools that take a password after it. */
 const PASSWORD_FLAGS: Record<string, RegExp> = {
-  p: tools(`mongo\\w* sshpass(?=\\s*$) login 7z[ar]? (?:un)?rar influx cqlsh cypher-shell beeline rabbitmqadmin useradd
+  p: tools(`mongo\\w* sshpass(?=\\s*$) (?<!gh\\sauth\\s)login 7z[ar]? (?:un)?rar influx cqlsh cypher-shell beeline rabbitmqadmin useradd
     usermod wmiexec\\S* psexec\\S* evil-winrm crackmapexec nxc ncftp\\w* iscsiadm unlock-keychain create-keychain
     set-keychain-password pk12util arangosh couchbase-cli cbq hdbsql rdesktop kcadm esxcli snowsql`),
   P: tools(`sqlcmd bcp osql isql tsql sqsh (?:un)?zip ipmitool mosquitto_[ps]ub security\\simport mqtt\\w* xz-crypt`),
@@ -43,7 +43,8 @@ const afterShortFlag: Finder = (text, at, found) => {
   const value = argumentAt(text, at + (isJoined ? 3 : 4));
   if (value.text.length < 3 || (!value.quoted && value.text.startsWith("-"))) return undefined;
   const command = commandBefore(text, at);
-  const isListed = PASSWORD_FLAGS[flag]?.test(command) && (!isJoined || value.quoted || !/^[a-z-]+$/.test(value.text));
+  const isListed =
+    PASSWORD_FLAGS[flag]?.test(command) && (!isJoined || value.quoted || !/^[a-z]{1,12}(?:-[a-z]+)?$/.test(value.text));
   const isMysql = flag === "p" && JOINED_ONLY.test(command);
   const isLogin = () =>
     /[pP]/.test(flag) &&
@@ -83,7 +84,7 @@ function after(
 }
 
 const afterUser = (value: Value): Value | undefined => {
-  const offset = skip(/[^\s:%]{0,128}[:%](?!\/\/)/y, value.text, 0);
+  const offset = skip(/[^\s:%,]{0,128}[:%,](?!\/\/)/y, value.text, 0);
   return offset > 0 && !/^(?:\d+|\$\S+|(\w+):\1)$|^\d+:\d+$/.test(value.text) ? restOf(value, offset) : undefined;
 };
 
@@ -108,7 +109,7 @@ export const COMMAND_RULES: Rule[] = [
   },
   after(
     [" -u", " -a", " --user", " --proxy-user", " --auth", "creds", " --basic"],
-    /(?= -[uUa]| --|creds)(?<=\b(?:curl|https?|xh|smbclient|rpcclient|winexe|skopeo|podman|buildah|etcdctl|ab|hey|ngrok)\b(?:[^\n]|\\\r?\n){0,400})(?: -[uUa] ?|[ a-z-]{5,14}[ =])/,
+    /(?= -[uUa]| --|creds)(?<=\b(?:curl|https?|xh|lftp|smbclient|rpcclient|winexe|skopeo|podman|buildah|etcdctl|ab|hey|ngrok)\b(?:[^\n]|\\\r?\n){0,400})(?: -[uUa] ?|[ a-z-]{5,14}[ =])/,
     ["curl -s -u deploy:«{a12}» https://example.test", "smbclient //host/share -U 'dana%«{a12}»'"],
     ['curl -u "$USER:$PASSWORD" https://example.test', "docker run -u 1000:1000 app"],
     afterUser,
@@ -122,7 +123,7 @@ export const COMMAND_RULES: Rule[] = [
   ),
   after(
     ["echo ", "printf "],
-    /\w+FLAGS(?: ["']%s(?:\\n)?["'])? (?=ARG ?\|[^\n|]{0,200}?(?:\w-stdin|passwd --stdin|sudo -\w?S|--with-token|passphrase-fd|\bkinit|cryptsetup|\bsecrets? (?:set|put|create)))/,
+    /\w+FLAGS(?: ["']%s(?:\\n)?["'])? (?=ARG ?\|[^\n|]{0,200}?(?:\w-stdin|passwd --stdin|sudo -\w?S|--with-token|passphrase-fd|\bkinit|\b(?:smb)?passwd\b|cryptsetup|\bsecrets? (?:set|put|create)))/,
     ["echo '«{a12}»' | docker login -u deploy --password-stdin", "echo «{a12}» | sudo -S reboot"],
     ['echo "$TOKEN" | docker login --password-stdin', "echo {a12} | wc -c"],
   ),
@@ -152,8 +153,8 @@ export const COMMAND_RULES: Rule[] = [
     ["net user dana /delete", "add_user adds someone new"],
   ),
   after(
-    ["ConvertTo-SecureString", "mysqladmin", "openssl passwd", "set-initial-password"],
-    /(?:ConvertTo-SecureStringFLAGS|mysqladmin[^\n]{0,120} password|openssl passwdFLAGS|set-initial-password) /,
+    ["ConvertTo-SecureString", "mysqladmin", "openssl passwd", "set-initial-password", "mc alias set"],
+    /(?:ConvertTo-SecureStringFLAGS|mysqladmin[^\n]{0,120} password|openssl passwdFLAGS|set-initial-password|mc alias set ARG ARG ARG) /,
     ["ConvertTo-SecureString '«{a12}»' -AsPlainText -Force", "mysqladmin -u root password «sunflower»"],
     ["ConvertTo-SecureString $plain -AsPlainText"],
   ),

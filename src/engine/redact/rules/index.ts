@@ -2,6 +2,7 @@ import { ADDRESS_RULES } from "./addresses.ts";
 import { COMMAND_RULES } from "./commands.ts";
 import { labelledSecret } from "./labels.ts";
 import { LOGIN_RULES } from "./logins.ts";
+import { NEARBY_RULES } from "./nearby.ts";
 import { PRIVATE_KEY_RULES } from "./private-keys.ts";
 import { randomToken } from "./random.ts";
 import { RECOVERY_RULES } from "./recovery.ts";
@@ -21,5 +22,6 @@ export const RULES: readonly Rule[] = [
   ...LOGIN_RULES,
   labelledSecret,
   ...TABLE_RULES,
+  ...NEARBY_RULES,
   randomToken,
 ];

@@ -1,6 +1,8 @@
 import { meaningOf, NAME_KEYWORDS, UNSPACED_NAME } from "../judge/names.ts";
 import { isCredential } from "../judge/values.ts";
-import { type Label, valueOfLabel } from "./joins.ts";
+import { isEverydayWord, valueOfLabel } from "./joins.ts";
+import { valueNear, valuesInSection } from "./nearby.ts";
+import type { Label } from "./readers.ts";
 import { inFull, valueAt } from "./reading.ts";
 import { matchAt, type Rule, skip } from "./rule.ts";
 import { valuesBelow } from "./tables.ts";
@@ -40,10 +42,18 @@ export const labelledSecret: Rule = {
   find(text, at, found) {
     const { start, end, name } = nameAt(text, at);
     const meaning = meaningOf(name, wordBefore(text, start));
-    if (!meaning) return end;
+    // A test's verdict, and the system's list of users.
+    if (!meaning || (name === "PASS" && text[end] !== "=") || (name === "passwd" && text[start - 1] === "/"))
+      return end;
     const label = { start, end, name, meaning };
     let value = valueOfLabel(text, label);
-    let done = value ? end : valuesBelow(text, label, found);
+    let done = end;
+    if (!value) {
+      valuesBelow(text, label, found);
+      valuesInSection(text, label, found);
+      const near = isEverydayWord(label) ? undefined : valueNear(text, label);
+      if (near) found(near);
+    }
     while (value) {
       const span = inFull(text, value);
       found(span);
@@ -86,6 +96,11 @@ export const labelledSecret: Rule = {
     "The password for staging is «{a12}».",
     "Das Passwort lautet «{a12}»",
     "Mot de passe : «{a12}»",
+    "await page.getByLabel('Password').fill('«K{a9}42»');",
+    "$ printenv DB_PASSWORD\n«K{a9}42»",
+    "«K{a9}42» is the password",
+    "echo «{h32}» > ~/.config/app/token",
+    "api_keys:\n  billing: «{h32}»\n  region: eu-west-1",
     "Пароль: «{a12}»",
     "数据库密码是«{a12}»，请保密",
   ],
@@ -99,6 +114,10 @@ export const labelledSecret: Rule = {
     "TOKEN=$(gh auth token)",
     "password: ${{ secrets.DB_PASSWORD }}",
     "max_tokens: 4096",
+    "--- PASS: TestLogin/case_2_(empty)",
+    "Session: {h8}-{h4}-{h4}-{h4}-{h12}",
+    "restored from key: build-linux-x64-{h40}",
+    "password: 'required|min:8'",
     "PASSWORD_FILE=/run/secrets/db",
     "PublicKey = {b43}=",
     "Password: must contain at least twelve characters.",

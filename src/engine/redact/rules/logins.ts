@@ -1,13 +1,15 @@
 // A password that is known by standing next to a user's name, and cookies.
 import { identifies } from "../judge/names.ts";
-import { isCredential, isPassword } from "../judge/values.ts";
+import { isCredential, isPassword, isStriking } from "../judge/values.ts";
 import { isCode } from "./reading.ts";
 import { byPattern, lineAfter, matchAt, type Rule } from "./rule.ts";
 
-const CALL = /\w{0,24}(?: ?[=:] ?[([]|\()((?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[^"'()[\]]){8,400})[)\]]/dy;
-const LATER_STRING = /,\s*(?:"([^"\n]*)"|'([^'\n]*)')/dg;
+const CALL =
+  /(?:wifi\.|jwt\.|new )?\w{0,24}(?: ?[=:] ?[([]|\()((?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[^"'()[\]]){1,400})[)\]]/diy;
+const LATER_STRING = /(?:,\s*|^(?=b?["'][\w+/=-]{32}))b?(?:"([^"\n]*)"|'([^'\n]*)')/dg;
 const USER_THEN_PASSWORD = /^\s*(["'])[\w.@\\-]+\1,\s*(["'])[^\n]+\2\s*$/;
-const NAMES_A_THING = /^[\w-]+(?:[./:][\w-]+)+$|^[a-z]+(?:[_-][a-z]+)*[_-]?\d?$|[\s=]/;
+const NAMES_A_THING =
+  /^[\w-]+(?:[./:][\w-]+)+$|^[a-z]+(?:[_-][a-z]+){0,2}[_-]?\d?$|^[A-Z]{2,5}-?\d{1,3}$|^(?:sha|aes|utf|base)-?\d|[\s=]/;
 const TRACKING_COOKIE = /^_(?:g|fb|hj|cl|uet|pk)|^(?:ajs|amp|mp)_|consent/i;
 
 const isLoosePassword = (value: string) => isCredential(value, "password", "loose") && !isCode(value);
@@ -15,7 +17,23 @@ const isLoosePassword = (value: string) => isCredential(value, "password", "loos
 export const LOGIN_RULES: Rule[] = [
   {
     id: "password",
-    keywords: ["auth", "login", "signin", "sign_in", "credential", "connect", "mysqli", "new PDO", "bind_s", "logon"],
+    keywords: [
+      "auth",
+      "login",
+      "signin",
+      "sign_in",
+      "credential",
+      "connect",
+      "mysqli",
+      "new PDO",
+      "bind_s",
+      "logon",
+      "wifi.begin",
+      "jwt.",
+      "hmac",
+      "fernet",
+      "wallet(",
+    ],
     find(text, at, found) {
       const call = matchAt(CALL, text, at);
       const [list, offset] = [call?.[1], call?.indices?.[1]?.[0] ?? 0];
@@ -50,13 +68,33 @@ export const LOGIN_RULES: Rule[] = [
   },
   {
     id: "password",
-    keywords: ["login", "log in", "sign in", "cred", "account", "zugang", "user/pass", "user:pass", "userpwd", "auth"],
+    keywords: ["login", "log in", "sign in", "cred", "account:", "zugang", "user/pass", "user:pass", "userpwd", "auth"],
     find: byPattern(
-      /[a-z/: ]{4,18}?(?: (?:with|as|are|is|using|for \w{1,20}))?(?:["']? ?[:=,] ?| )["'`]?[\w.@-]{2,60}(?:`? \/ `?|:|\/)(?!\/)(?<secret>[^\s"'`/:]{5,100}[^\s"'`/:.,;)])(?![\w/:])/diy,
+      /(?!author)[a-z/: ]{4,18}?(?: (?:with|as|are|is|using|for \w{1,20}))?(?:["']? ?[:=,] ?| )["'`]?[\w.@-]{2,60}(?:`? \/ `?|:|\/)(?!\/)(?<secret>[^\s"'`/:]{5,100}[^\s"'`/:.,;)])(?![\w/:]|\.\w)/diy,
       (value) => /[A-Za-z]/.test(value) && !NAMES_A_THING.test(value) && isLoosePassword(value),
     ),
     catches: ["Log in with admin / «K{a8}42!»", "credentials: dana:«K{a8}42»"],
     spares: ["login with GitHub / Google", "auth: src/login.ts"],
+  },
+  {
+    id: "password",
+    keywords: ["@"],
+    find: byPattern(
+      /(?<=(?:^|[\s"'`(])[\w.+-]{2,64})@[a-z][a-z\d.-]{0,60}\.[a-z]{2,12}`?(?::| \/ | and )`?(?<secret>[^\s"'`/:]{7,100}[^\s"'`/:.,;)])(?![\w/:])/dmy,
+      (value) => isStriking(value, "password") && !/^[\da-f]{32,}$/.test(value),
+    ),
+    catches: ["Sign in as dana@example.test / «K{a8}42»", "[smtp.example.test]:587 dana@example.test:«K{a8}42»"],
+    spares: ["git@git.example.test:team2024/app.git", "Ask dana@example.test and lee@example.test."],
+  },
+  {
+    id: "password",
+    keywords: ["WIFI:", "user "],
+    find: byPattern(
+      /(?:WIFI:[^\n]{0,100}?\bP:|user \S{1,40} on (?:[~&+]\S{1,40} ){0,6}>)(?<secret>[^\s;"']{4,128})/diy,
+      isPassword,
+    ),
+    catches: ["WIFI:T:WPA;S:Home;P:«{a12}»;;", "ACL SETUSER app on >«{a12}» ~* +@all"],
+    spares: ["user default on nopass ~* +@all"],
   },
   {
     id: "basic-auth",

@@ -5,33 +5,67 @@ import { hasGeneratedPart, isPlaceholder } from "../judge/values.ts";
 import { familiarShare, wordSet } from "../judge/vocabulary.ts";
 import { LONG_RUN, lineAfter, lineBefore, type Rule, skip } from "./rule.ts";
 
-const MAX_LENGTH = 1024;
-const TOKEN = /[\w+/-]+(?:[.~](?=[\w+/-]{0,12}[\dA-Z])[\w+/-]{6,})*={0,2}/y;
-const DOTTED_PREFIX = /(?<![\w./-])(?:[a-z][a-z\d]{0,7}[.~]){1,3}$/;
-const PREFIX = /^(?:(?:[a-z][a-z\d]{0,15}|[A-Z][A-Z\d]{1,11}|[A-Z][a-z]{1,11}|\d{1,2})[_.~-]){1,4}/;
+const LENGTH = { least: 20, most: 2048 };
+const TOKEN = /[\w+/-]+(?:[.~](?=[\w+/-]{0,12}[\dA-Z])[\w+/-]{6,}|:(?=[\w+/-]{0,12}[\dA-Z])[\w+/-]{20,})*={0,2}/y;
+/** A mark that ends in a character which runs do not hold. */
+const DETACHED_PREFIX = /(?<![\w./:-])(?:(?:[a-z][a-z\d]{0,5}[.~]){1,3}|(?:\d{4}|0)\.|\d{1,9}\|)$/;
+const PREFIX = /^(?:(?:[a-z][a-z\d]{0,15}|[A-Z][A-Z\d]{1,11}|[A-Z][a-z]{1,11}|\d{1,7})[_.~|-]){1,4}/;
 
 /** In a prefix, these say that the rest is a credential. */
-const SECRET_MARKS = wordSet("sk rk ak key api apikey pat token tok tkn secret sec priv private auth access live pw");
-/** Prefixes of ids, hashes and keys that are meant to be seen. */
-const OPEN_MARKS = wordSet(`toolu srvtoolu mcptoolu msg msgbatch req call fc rs resp chatcmpl cmpl gen run step thread
-  asst file vs ft ftjob batch org proj user usr acct cus pi ch py in il sub si price prod plan pm seti evt txn tr po cs
-  card ba src we dp ses prt conv wf job task dpl prj team env ws doc evnt event id uid pk pub public publishable phc
-  sha1 sha224 sha256 sha384 sha512 md5 blake3 h1 hash nonce integrity tmp temp cache chunk index main vendor build
-  commit rev snapshot trace span order item node pod container image layer boundary test worktree agent session`);
+const SECRET_MARK = /^(?:[sra]k|sdk|api|pat|tok|tkn|sec|priv|private|auth|access|live|pw)$|(?:key|token|secret)$/;
+const PUBLIC_MARK = /^(?:pk|pub|pubkey|public|publishable|cache|sha\d+)$/;
+/** Prefixes of ids and hashes. */
+const ID_MARKS = wordSet(`toolu srvtoolu mcptoolu msg msgbatch req call fc rs resp chatcmpl cmpl gen run step thread
+  asst file vs ft ftjob batch org proj user usr acct cus pi ch py in il sub si price prod plan pm seti evt txn po cs
+  card ba src we ses prt conv wf job task dpl prj team env ws doc evnt event id uid phc wamid re tr du ii pay inv
+  md5 blake3 h1 hash nonce integrity tmp temp chunk index main vendor build commit rev snapshot trace span order
+  item node pod container image layer boundary test worktree agent session wbg`);
+/** Public keys, addresses, content ids, and the first bytes of common files. */
 const OPEN_SHAPE =
-  /^(?:AAAA[BCEGI]|ssh-|age1|npub1|bc1|tb1|0x|Qm|baf[ky]|12D3Koo|MII|MF[kwY]|MCow|[xyz]pub|iVBOR|R0lGOD|\/9j\/|AGFzbQ|H4sI|UEsDB|ey[JA]|G[A-Z2-7]{55}$|[A-Z]{1,4}_[kl][wA])/;
-const BASE58 = /^[1-9A-HJ-NP-Za-km-z]+$/;
+  /^(?:AAAA[BCEGI]|ssh-|age1|npub1|bc1|tb1|0x|Qm|baf[ky]|12D3Koo|MII|MF[kwY]|MCow|[xyz]pub|iVBOR|R0lGOD|\/9j\/|AGFzbQ|H4sI|UEsDB|ey[JA]|G[A-Z2-7]{55}$|[A-Z]{1,4}_[kl][wA]|[A-Z]{2}[\da-f]{32}$)/;
+const BASE58_ADDRESS = /^(?:[1-9A-HJ-NP-Za-km-z]{33,34}|[1-9A-HJ-NP-Za-km-z]{43,44}|[1-9A-HJ-NP-Za-km-z]{87,88})$/;
 const NAME = /[A-Za-z][\w-]*/g;
-const CALLED_SECRET = /^["'`]?,? (?:as|is|for) (?:the|my|our|your|an?) (?:\w+ ){0,3}?(?:password|token|secret|key)\b/i;
 
-type Verdict = "secret" | "open" | undefined;
+interface Candidate {
+  token: string;
+  /** The parts of its prefix, in lower case. */
+  marks: string[];
+  body: string;
+  isHexadecimal: boolean;
+  /** What stands before and after it on its line. */
+  before: string;
+  after: string;
+  isAlone: boolean;
+}
+
+function candidateAt(text: string, start: number, end: number): Candidate | undefined {
+  const token = text.slice(start, end);
+  const [before, after] = [lineBefore(text, start, 120), lineAfter(text, end, 60)];
+  const isInPath =
+    /^\/[a-z]{2,}\/|^[a-z.-]{2,}\/[a-z.-]{2,}\/|\/[a-z-]{3,}\//.test(token) ||
+    /\w[./\\@]$|[#%]$|:$(?<=\w:)(?<!(?:key|token):)/i.test(before.slice(-8));
+  if (isInPath || /^(?:\.[a-z]{1,5}\d?\b|[(@\\])/.test(after)) return undefined;
+  const prefix = PREFIX.exec(token)?.[0] ?? "";
+  const body = token.slice(prefix.length);
+  if (body.length < LENGTH.least || wordShare(body) >= 0.6 || !isRandom(body)) return undefined;
+  const isMuchDivided = body.split(/[_.-]/).length > 3 + body.length / 16 && !isUuid(body.slice(0, 36));
+  if (isMuchDivided || !hasGeneratedPart(body) || isPlaceholder(token)) return undefined;
+  // An encoding's alphabet: chance would have repeated a character.
+  if (token.length >= 32 && new Set(token).size === token.length) return undefined;
+  const marks = prefix
+    .toLowerCase()
+    .split(/[_.~|-]/)
+    .filter(Boolean);
+  const isAlone = /^[\s\d→>+"'`-]*$/.test(before) && /^["'`,\s]*$/.test(after);
+  return { token, marks, body, isHexadecimal: /^[\da-f.-]+$/i.test(body), before, after, isAlone };
+}
 
 /** What the nearest telling word says, of the last `reach` in `before`. */
-function verdictOf(before: string, reach: number): Verdict {
+function verdictOf(before: string, reach: number): "secret" | "open" | undefined {
   const names = (before.match(NAME) ?? []).slice(-reach - 1);
   for (let index = names.length - 1; index >= Math.max(0, names.length - reach); index--) {
-    const [name = "", ahead = ""] = [names[index], names[index - 1]];
-    const meaning = meaningOf(name, ahead);
+    const name = names[index] as string;
+    const meaning = /^pass$/i.test(name) ? undefined : meaningOf(name, names[index - 1]);
     if (meaning === "password" || meaning === "token") return "secret";
     if (identifies(name) || (!meaning && /key$|token$/i.test(name))) return "open";
   }
@@ -40,83 +74,85 @@ function verdictOf(before: string, reach: number): Verdict {
 
 /** The line above the one that starts at `start`, past a blank line or a code fence. */
 function lineAbove(text: string, start: number): string {
-  const above = text.slice(Math.max(0, start - 200), start).replace(/(?:\s|```\w{0,9}){0,12}$/, "");
+  const above = text
+    .slice(Math.max(0, start - 200), start)
+    .trimEnd()
+    .replace(/\n```\w{0,9}$/, "")
+    .trimEnd();
   return above.slice(above.lastIndexOf("\n") + 1);
 }
 
-const ROW_OF_DATA = /[\w+/-]{40}/;
+/** A word nearby calls it a credential. Commits and ids are talked of in the same breath, so they need more. */
+function isAnnounced({ body, marks, before, isAlone, isHexadecimal }: Candidate, above: string): boolean {
+  if (verdictOf(isAlone ? above : before, isHexadecimal && !isAlone ? 3 : 7) !== "secret") return false;
+  const isLikeAnId = isHexadecimal && (body.length === 40 || isUuid(body) || marks.length > 0);
+  return !isLikeAnId || isAlone || /(?:[:=]|login|unseal) ?["'`]?$/.test(before);
+}
 
-function isToken(text: string, start: number, end: number): boolean {
-  const token = text.slice(start, end);
-  const prefix = PREFIX.exec(token)?.[0] ?? "";
-  const body = token.slice(prefix.length);
-  const marks = prefix
-    .toLowerCase()
-    .split(/[_.~-]/, 4)
-    .filter(Boolean);
-  const [before, after] = [lineBefore(text, start, 120), lineAfter(text, end, 60)];
-  const isPath = /^\/|^[a-z.-]{2,}\/[a-z.-]{2,}\/|\/[a-z-]{3,}\//.test(token) || /\w[./\\@]$|[#%]$/.test(before);
-  if (isPath || /^(?:\.[a-z]{1,5}\d?\b|[(@\\])/.test(after) || !hasGeneratedPart(token) || isPlaceholder(token))
-    return false;
-  if (OPEN_MARKS.has(marks[0] ?? "") && !/_secret_/.test(token)) return false;
-  if (marks.some((mark) => /^(?:pk|pub|public|publishable|sha\d+)$/.test(mark))) return false;
+function hasVendorsMark({ token, marks, body, isHexadecimal }: Candidate): boolean {
+  if (marks.some((mark) => SECRET_MARK.test(mark))) return !isHexadecimal || body.length >= 32;
+  if (isMixedRandom(body)) return body.length >= (/[+/]/.test(body) ? 40 : marks.length > 1 ? 20 : 24);
+  // A hash is often filed under a name, and a vendor's mark is seldom a word.
+  const prefix = token.slice(0, -body.length);
+  const isMark =
+    (familiarShare(prefix) < 1 && (prefix.endsWith("_") || wordShare(prefix) < 1 || prefix.length <= 5)) ||
+    /^[A-Z]+-$/.test(prefix);
+  const isDouble = /^[\da-f]{24,}[.-][\da-f]{32,}$/.test(body);
+  return (
+    isDouble ||
+    (isMark && /[a-z]{2}/i.test(prefix) && marks.length <= 3 && /^[A-Za-z\d]{32,}(?:[_-][A-Za-z\d]+)?$/.test(body))
+  );
+}
 
-  const isAlone = /^[\s\d→>+"'`-]*$/.test(before) && /^["'`,\s]*$/.test(after);
-  const above = isAlone ? lineAbove(text, start - before.length) : "";
-  const isMixed = isMixedRandom(body);
-  const isHashLike = !isMixed && /^[\da-f-]+$/i.test(body);
-  const verdict = verdictOf(isAlone ? above : before, isHashLike && !isAlone ? 3 : 7);
-  if (verdict === "open" && verdictOf(before, 2) === "open") return false;
-  if (ROW_OF_DATA.test(above) && !marks.length) return false;
-
-  const isBodyRandom = isRandom(body) && wordShare(body) < 0.55;
-  if (isBodyRandom && body.length >= 20 && marks.some((mark) => SECRET_MARKS.has(mark))) {
-    if (!isHashLike || body.length >= 32) return marks.every((mark) => mark.length <= 10) || isMixed;
-  }
-  if (!marks.length && OPEN_SHAPE.test(token))
-    return verdict === "secret" && token.startsWith("0x") && token.length > 60;
-  if (isBodyRandom && body.length >= 20 && (verdict === "secret" || CALLED_SECRET.test(after))) {
-    const isCommitLike = isHashLike && (body.length === 40 || isUuid(body) || marks.length > 0);
-    if (!isCommitLike || isAlone || /[:=] ?["'`]?$/.test(before)) return true;
-  }
-  if (!isBodyRandom || verdict === "open") return false;
-
-  if (marks.length > 0 && prefix.length > 2) {
-    if (isMixed) return body.length >= (/[+/]/.test(body) ? 40 : 24) && !isAmidData(text, start, end);
-    // A hash is often filed under a name, and a vendor's mark is seldom a word.
-    const isMark = familiarShare(prefix) < 1 && (prefix.endsWith("_") || wordShare(prefix) < 1 || prefix.length <= 5);
-    return isMark && /^[A-Za-z\d]{32,}(?:[_-][A-Za-z\d]+)?$/.test(body) && marks.length <= 3;
-  }
-  const standsFree = isAlone || (/(?:[a-z,] `?|\(["'])$/.test(before) && /^(?:["'`]|[.,]?(?: |$))/.test(after));
-  const isPlain = /^[\w.~-]{32,200}$/.test(token) && /\d/.test(token) && !(BASE58.test(token) && token.length <= 88);
-  return standsFree && isMixed && isPlain && !isAmidData(text, start, end) && !isText(token);
+/** Nothing names it, but it stands as people paste a key: on its own line, in a sentence, or as a call's argument. */
+function standsFree({ token, before, after, isAlone }: Candidate): boolean {
+  const isFree = isAlone || (/(?:[a-z,] `?|\(["'])$/.test(before) && /^(?:["'`]|[.,]?(?: |$))/.test(after));
+  const isPlain = /^[\w.~:-]{32,}$/.test(token) && /\d/.test(token) && !BASE58_ADDRESS.test(token);
+  // What decodes to text is judged by that text.
+  return (
+    isFree && isPlain && isMixedRandom(token) && !/^[\s -~]*$/.test(Buffer.from(token, "base64").toString("latin1"))
+  );
 }
 
 const isAmidData = (text: string, start: number, end: number) =>
-  /[\w+/]{40}\W{1,12}$/.test(text.slice(Math.max(0, start - 52), start)) ||
-  skip(/\W{1,12}[A-Za-z\d+/]{40}/y, text, end) > end;
+  /[A-Za-z\d+/]{40}[^A-Za-z]{1,16}$/.test(text.slice(Math.max(0, start - 56), start)) ||
+  skip(/[^A-Za-z]{1,16}[A-Za-z\d+/]{40}/y, text, end) > end;
 
-/** What decodes to text is judged by that text. */
-const isText = (token: string) => /^[\s -~]*$/.test(Buffer.from(token, "base64").toString("latin1"));
+function isToken(text: string, start: number, end: number): boolean {
+  const candidate = candidateAt(text, start, end);
+  if (!candidate) return false;
+  const { token, marks, before, isAlone } = candidate;
+  if (marks.some((mark) => PUBLIC_MARK.test(mark)) || verdictOf(before, 2) === "open") return false;
+  if (ID_MARKS.has(marks[0] ?? "") && !marks.some((mark) => /key|secret|token/.test(mark))) {
+    // Some vendors' keys open like another's ids, but have a second part.
+    if (!/^(?:re|tr)_[A-Za-z\d]+_/.test(token)) return false;
+  }
+  const above = isAlone ? lineAbove(text, start - before.length) : "";
+  if (marks.length === 0 && OPEN_SHAPE.test(token)) return /^0x\w{64}$/.test(token) && isAnnounced(candidate, above);
+  if ((marks.length === 0 || /[+/]/.test(token)) && isAmidData(text, start, end)) return false;
+  if (isAnnounced(candidate, above)) return true;
+  if (verdictOf(isAlone ? above : before, 4) === "open" && !marks.some((mark) => SECRET_MARK.test(mark))) return false;
+  return marks.length > 0 ? hasVendorsMark(candidate) : standsFree(candidate);
+}
 
 export const randomToken: Rule = {
   id: "random-token",
   keywords: LONG_RUN,
   find(text, at, found) {
     const end = skip(TOKEN, text, at);
-    if (end - at < 20 || end - at > MAX_LENGTH) return end;
-    const dotted = /[.~]/.test(text.charAt(at - 1)) ? DOTTED_PREFIX.exec(lineBefore(text, at, 28))?.[0] : "";
-    const start = skip(/[+-](?<=^.)/my, text, at) - (dotted?.length ?? 0);
+    if (end - at < LENGTH.least || end - at > LENGTH.most) return end;
+    const detached = /[.~|]/.test(text.charAt(at - 1)) ? DETACHED_PREFIX.exec(lineBefore(text, at, 28))?.[0] : "";
+    const start = skip(/^[+-]/my, text, at) - (detached?.length ?? 0);
     if (isToken(text, start, end)) found({ start, end });
     return end;
   },
   catches: [
     "Try «acme_{a40}».",
     "«zq_live_{h32}»",
+    "«12|{a40}»",
     'new Client("«0{a39}»")',
     "Your API key has been created, copy it now: «{h32}»",
     "$ cat ~/.config/app/token\n«{h40}»",
-    "Use «{h32}» as the API key.",
   ],
   spares: [
     "commit {h40}",

@@ -1,5 +1,5 @@
 // Where a value ends, in any syntax.
-import { isRandom, isWords, wordShare } from "../judge/texture.ts";
+import { isMixedRandom, isRandom, isWords, wordShare } from "../judge/texture.ts";
 import type { Span } from "../spans.ts";
 import { lineBefore, matchAt, skip } from "./rule.ts";
 
@@ -11,7 +11,7 @@ export interface Value extends Span {
 /** More of a value than this is never needed to judge it. */
 const JUDGED = 200;
 
-const valueIn = (text: string, start: number, end: number, quoted: boolean): Value => ({
+export const valueIn = (text: string, start: number, end: number, quoted: boolean): Value => ({
   start,
   end,
   text: text.slice(start, end),
@@ -39,7 +39,7 @@ const WORD = new RegExp(`[^\\s\\0-\\x1f\\u2000-\\ud7ff\\uff00-\\uffef]{0,${JUDGE
 const REST_OF_LONG_WORD = /[\w+/=.~%:-]*/y;
 /** The next field of a query, a connection string or a record; a closing quote or tag; an escaped line break. */
 const NEXT_FIELD =
-  /(?:&amp;|[&;,|])[A-Za-z_$"'][\w.[\]"'-]{0,40}(?:=|:(?!\/))|["'`](?![A-Za-z\d])|<\/|<br|\\[nr"]|&(?:quot|lt|#\d+);|&&|\|\|/;
+  /(?:&amp;|[&;,|])[A-Za-z_$"'][\w.[\]"'-]{0,40}(?:=|:(?!\/))|["'`](?![A-Za-z\d])|<\/|<br|\\[nr"]|&(?:quot|lt|#\d+);|(?:&&|\|\|)(?![a-z]*[A-Z\d][A-Za-z]?[A-Z\d])/;
 const SPACED_FIELD = /;[A-Z][a-z]+$/;
 const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{", ">": "<" };
 
@@ -81,11 +81,15 @@ export const restOf = (value: Value, offset: number): Value => ({
 
 const EXPRESSION =
   /^[!&*@$#~+:-]{0,2}[A-Za-z_$][\w$]*(?:[([<{]|\??\.[A-Za-z_$#(]|!\.|!\(|::|->|[?,;=)}]|\+\+)|^(?:[*&]*[()[\]{}<>]|\/.*[/\\[(]|[!-]+\w{1,2}\b|\d+[,;)}?:\]]|0x[\da-f]{1,8}\b|\\|\.\w|[=>?|])/i;
+const CONSTANT = /^0x[\da-f]{1,8}[ul]{0,3}$/i;
+const LONG_NAME = /^_*[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+){2,}$/;
 const CHAIN = /^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$#][\w$]*)+/;
 
 /** Whether an unquoted value is a piece of a program. A generated password can open like one, but has no words. */
 export function isCode(value: string): boolean {
+  if (CONSTANT.test(value) || (LONG_NAME.test(value) && wordShare(value) > 0.4 && !/\d{4}$/.test(value))) return true;
   if (!EXPRESSION.test(value)) return false;
+  if (/^[\w$.]*\([\w$.]*$|^\w+::/.test(value) && !isMixedRandom(value)) return true;
   const chain = CHAIN.exec(value)?.[0];
   if (chain && (isWords(chain.replace(/\d/g, "")) || !/[A-Za-z\d]{8}/.test(value)))
     return !/^[A-Za-z.]+\d{2,}\W?$/.test(value);

@@ -129,6 +129,13 @@ export const SHAPE_RULES: Rule[] = [
     ["A3-XXXXXX-XXXXXX-XXXXX-XXXXX-XXXXX-XXXXX"],
   ),
   shape(
+    "salesforce-token",
+    ["!A"],
+    /(?<=\b(?<head>00D[A-Za-z\d]{12,15}))(?<secret>!A[\w.]{0,4}[\w.-]{60,}\w)/dy,
+    ["«00D{a12}!AQ{a90}»"],
+    ["if (!Array.isArray(list))"],
+  ),
+  shape(
     "paseto",
     [".local.", ".public.", ".secret."],
     /(?<=\b(?<head>[vk][1-4]))(?<secret>\.[a-z]+\.[\w-]{40,})/dy,

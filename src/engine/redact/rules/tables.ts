@@ -2,7 +2,7 @@
 import { meaningOf } from "../judge/names.ts";
 import { isCredential } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
-import type { Label } from "./joins.ts";
+import type { Label } from "./readers.ts";
 import { isCode } from "./reading.ts";
 import { lineAfter, lineBefore, type Match, matchAt, type Rule } from "./rule.ts";
 
@@ -25,24 +25,24 @@ function cellsOf(row: string, offset: number, cell: RegExp): (Span & { text: str
 }
 
 const ENDS_CELL = /["`*]{0,2}(?: {0,60}([|│┃\t])|([,;])(?=["\w])|( ) |[ \r]{0,60}\n)/y;
-const HEADING = /^[^=(){}[\]<>:;]{0,40}$/;
+const HEADING = /^[^=(){}[\]<>:;./]{0,40}$/;
 const RULING = /^[\s\d→]{0,10}[\s|:+=─┼├┤╪═━╇┡┩-]+$/;
 const ACCOUNT = /user|login|e-?mail|account/i;
 
-/** If `label` heads a column, reports the credentials below it. Returns how far it read. */
-export function valuesBelow(text: string, label: Label, found: (match: Match) => void): number {
+/** If `label` heads a column, reports the credentials below it. */
+export function valuesBelow(text: string, label: Label, found: (match: Match) => void): void {
   const ending = label.meaning !== "hint" || /key$/i.test(label.name) ? matchAt(ENDS_CELL, text, label.end) : null;
-  if (!ending) return label.end;
+  if (!ending) return;
   const before = lineBefore(text, label.start, 300);
   const separator = ending[1] ?? ending[2] ?? ending[3] ?? /([|│\t,;]| (?= )) ?["`]?[\w ]{0,20}$/.exec(before)?.[1];
-  if (!separator) return label.end;
+  if (!separator) return;
   const cell = CELLS[separator as keyof typeof CELLS] ?? CELLS["|"];
   let start = label.start - before.length;
   const header = lineAfter(text, start, 600);
   const headings = cellsOf(header, start, cell);
-  if (headings.length < 2 || !headings.every((each) => HEADING.test(each.text))) return label.end;
+  if (headings.length < 2 || !headings.every((each) => HEADING.test(each.text))) return;
   const column = headings.findIndex(({ end }) => end === label.end);
-  if (column < 0) return label.end;
+  if (column < 0) return;
 
   const meaning = label.meaning === "password" ? "password" : "hint";
   const join = separator !== " " && ACCOUNT.test(header) && !header.includes(", ") ? "firm" : "loose";
@@ -62,7 +62,6 @@ export function valuesBelow(text: string, label: Label, found: (match: Match) =>
     }
     start += row.length + 1;
   }
-  return label.end;
 }
 
 const INSERT = /INSERT INTO [\w."`[\]]{1,80} ?\(([\w\s,"`[\]]{1,600})\)\s{0,40}VALUES/iy;

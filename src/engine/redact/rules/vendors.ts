@@ -8,6 +8,7 @@ type Vendor = [id: string, prefixes: string, least: number, alphabet?: keyof typ
 const BODIES = {
   plain: /[\w-]*/y,
   dotted: /[\w-]+(?:\.(?=[\w-]*[\dA-Z])[\w-]{2,})*/y,
+  colons: /[\w:-]*\w/y,
   base64: /[\w+/-]+(?:={1,2}[\dA-F]{8}|={0,2})/y,
 };
 
@@ -79,7 +80,7 @@ const VENDORS: Vendor[] = [
   ["postman-key", "PMAK-", 40],
   ["sentry-token", "sntryu_ sntrys_", 40, "base64"],
   ["grafana-token", "glsa_ glc_ eyJrIjoi", 30, "base64"],
-  ["new-relic-key", "NRAK- NRII- NRAA- NRIQ-", 24],
+  ["new-relic-key", "NRAK- NRII- NRAA- NRIQ- NRJS-", 18],
   ["dynatrace-token", "dt0c01. dt0s01. dt0s02. dt0s08. dt0s16.", 60, "dotted"],
   ["hubspot-token", "pat-na1- pat-na2- pat-eu1-", 36],
   ["contentful-token", "CFPAT-", 36],
@@ -88,6 +89,12 @@ const VENDORS: Vendor[] = [
   ["age-identity", "AGE-SECRET-KEY-", 50],
   ["nostr-key", "nsec1", 58],
   ["wallet-key", "xprv yprv zprv tprv", 100],
+  ["amazon-token", "Atzr| Atza| amzn1.oa2-cs. amzn.mws.", 30, "dotted"],
+  ["astra-token", "AstraCS:", 20, "colons"],
+  ["intercom-token", "dG9rOj", 40, "base64"],
+  ["brave-key", "BSA", 27],
+  ["flutterwave-key", "FLWSECK", 12],
+  ["razorpay-key", "rzp_live_ rzp_test_", 14],
   ["api-key", "sk- sk_", 20],
 ];
 
@@ -106,7 +113,7 @@ function vendorRule([id, written, least, alphabet = "plain"]: Vendor): Rule {
       const body = text.slice(start + prefix.length, end);
       if (body.length < least) return end;
       // Letters alone also turn up by chance in encoded data, and at the start of names.
-      const isWeak = !/[_.~-]/.test(prefix);
+      const isWeak = /^[A-Za-z\d]+$/.test(prefix);
       if (isWeak && (/[+/]/.test(text.charAt(start - 1)) || BASE64_ONLY.test(text.charAt(end)))) return end;
       if (isWeak && body.includes("AAAAAAAA")) return end;
       if (isGenerated(body)) found({ start, end });

@@ -1,0 +1,172 @@
+// Where no syntax that we know joins a name to a value, a value that looks like nothing but a credential still goes.
+import { identifies } from "../judge/names.ts";
+import { isStriking } from "../judge/values.ts";
+import type { Span } from "../spans.ts";
+import type { Label } from "./readers.ts";
+import { bareAt, isCode, valueAt } from "./reading.ts";
+import { byPattern, lineAfter, lineBefore, type Match, matchAt, type Rule } from "./rule.ts";
+
+const REACH = 140;
+const DELIMITED = /(?:["'{]|\[\[)([^\s"'{}[\]\\]{8,})(?=\\?["'}]|\]\]|\\[rn]["'])/g;
+/** The name of another field, whose value is its own. */
+const OTHER_FIELD = /([A-Za-z_][\w-]*)["']?\s*[:=]\s*[bru@]?\\?["'{]$/;
+const VALUE_FIELD = /value|default|content|text|data|body|^v$|^val$|string|current|new/i;
+const STATEMENT_ENDS = /;\s|\n\s*[}\])]|\n\s*\n|\n\s*- |\},? ?\{/;
+const ALONE_BELOW =
+  /[^\n]{0,100}\n(?:[ \t\r]*(?:```\w{0,9})?\r?\n){0,2}[ \t]{0,40}(?:1[→\t])?(?=\S{8,600}[ \t\r]*(?:\n|$))/y;
+
+function inStatement(text: string, label: Label): Span | undefined {
+  const ahead = text.slice(label.end, label.end + REACH + 200);
+  for (let match = matchAt(DELIMITED, ahead, 0); match; match = DELIMITED.exec(ahead)) {
+    const value = match[1] as string;
+    const index = DELIMITED.lastIndex - value.length;
+    const gap = ahead.slice(0, index);
+    if (index > REACH || STATEMENT_ENDS.test(gap)) break;
+    if (!isStriking(value, label.meaning)) continue;
+    const field = OTHER_FIELD.exec(gap)?.[1];
+    const isOwn = field
+      ? VALUE_FIELD.test(field) && !identifies(field)
+      : gap.length < 50 && !/\n.*\n|\n.{24}|\w \w+ \w+ /.test(gap);
+    return isOwn ? { start: label.end + index, end: label.end + index + value.length } : undefined;
+  }
+  return undefined;
+}
+
+/** The answer to a prompt, or the output of a command that names a secret. */
+function onLineBelow(text: string, label: Label): Span | undefined {
+  const lead = matchAt(ALONE_BELOW, text, label.end)?.[0];
+  if (!lead) return undefined;
+  const rest = lineAfter(text, label.end, 100).trim();
+  const isCommand = /^\s*[$%>] /.test(lineBefore(text, label.start, 200));
+  if (!isCommand && !/^["'*]{0,2}$|[:?：]$/.test(rest)) return undefined;
+  const value = valueAt(text, label.end + lead.length);
+  const isWhole = /^["'`]?\s*$/.test(lineAfter(text, value.end, 4)) && !/^[A-Za-z_]+[=:]./.test(value.text);
+  return isWhole && isStriking(value.text, label.meaning) && !isCode(value.text) ? value : undefined;
+}
+
+const CALLED_SO =
+  /(?<![^\s"'`(])([^\s"'`]{8,200})["'`]?,? (?:is|as|for) (?:the|my|our|your|its|an?) (?:[\w']+ ){0,3}$/d;
+const WRITTEN_TO = /(?:echo|printf)(?: -\w+| '%s')? ["']?([^\s"']{8,200})["']? ?>>? ?[\w~$./-]*$/d;
+const VALUE_FIRST = /["']?value["']? ?[:=] ?["']([^\s"']{8,200})["'],?\s{1,40}["']?(?:name|key)["']? ?[:=] ?["']$/di;
+
+function beforeLabel(text: string, label: Label): Span | undefined {
+  const from = Math.max(0, label.start - 240);
+  const before = text.slice(from, label.start);
+  const last = before.at(-1);
+  const pattern =
+    last === '"' || last === "'"
+      ? VALUE_FIRST
+      : before.includes(">") && WRITTEN_TO.test(before)
+        ? WRITTEN_TO
+        : CALLED_SO;
+  if (pattern === CALLED_SO && !/ (?:is|as|for) /.test(before.slice(-50))) return undefined;
+  const span = pattern.exec(before)?.indices?.[1];
+  const value = span ? before.slice(...span) : "";
+  return span && isStriking(value, label.meaning) && !isCode(value)
+    ? { start: from + span[0], end: from + span[1] }
+    : undefined;
+}
+
+export function valueNear(text: string, label: Label): Span | undefined {
+  if (label.meaning === "hint") return undefined;
+  return inStatement(text, label) ?? onLineBelow(text, label) ?? beforeLabel(text, label);
+}
+
+const SECTION = /(?:["']? ?[:=] ?[{(]?|\]| \{)[ \t\r]*\n/y;
+const ENTRY = /^([ \t]*(?:\d+[→\t])?[ \t]*)(?:- )?["']?([\w.@/-]+)["']? ?(?::|=>?) */;
+const MAX_ENTRIES = 40;
+
+/** Reports what stands in the entries from `start` on, as far as they are indented like the first. */
+function entriesFrom(
+  text: string,
+  from: number,
+  isSecret: (value: string, name: string) => boolean,
+  found: (match: Match) => void,
+) {
+  let indent: number | undefined;
+  for (let start = from, left = MAX_ENTRIES; left > 0 && text[start - 1] === "\n"; left--) {
+    const line = lineAfter(text, start, 8192);
+    const [lead, margin = "", name = ""] = ENTRY.exec(line) ?? [];
+    indent ??= margin.length;
+    if (!lead || margin.length !== indent) return;
+    const value = valueAt(text, start + lead.length);
+    if (isSecret(value.text, name) && (value.quoted || !isCode(value.text))) found(value);
+    start += line.length + 1;
+  }
+}
+
+/** Under a heading such as `secrets:` or `[api_keys]`, the entries are named after what they open. */
+export function valuesInSection(text: string, label: Label, found: (match: Match) => void): void {
+  const heading = /s$/i.test(label.name) ? matchAt(SECTION, text, label.end)?.[0] : undefined;
+  if (!heading) return;
+  const meaning = label.meaning === "password" ? "password" : "token";
+  const isSecret = (value: string, name: string) =>
+    !identifies(name) &&
+    !/user|host|key$|bucket|region|project|account|tenant/i.test(name) &&
+    isStriking(value, meaning);
+  entriesFrom(text, label.end + heading.length, isSecret, found);
+}
+
+const DATA_OF_SECRET = /^[\s\d→]*(?:"?(?:stringD|d)ata"?: ?\{?)[ \t\r]*\n/gm;
+const PUBLIC_ENTRY = /user|host|port|name|\.(?:crt|pub)$|database/i;
+const isSecretOutput = (value: string) => isStriking(value, "password");
+
+export const NEARBY_RULES: Rule[] = [
+  {
+    id: "secret",
+    keywords: ["kind: secret\b", '"kind": "secret"'],
+    find(text, at, found) {
+      const [before, after] = [text.slice(Math.max(0, at - 4096), at), text.slice(at, at + 1024)];
+      const opening = Math.max(0, before.lastIndexOf("apiVersion"));
+      const manifest = before.slice(opening) + after.split(/\n---|apiVersion/, 1)[0];
+      const isSecret = (value: string, name: string) =>
+        !PUBLIC_ENTRY.test(name) &&
+        (isStriking(value, "password") || /^(?:[A-Za-z\d+/]{4}){2,}[A-Za-z\d+/=]{4}$/.test(value));
+      for (const { 0: heading, index } of manifest.matchAll(DATA_OF_SECRET)) {
+        entriesFrom(text, at - before.length + opening + index + heading.length, isSecret, found);
+      }
+      return at + 64;
+    },
+    catches: ["apiVersion: v1\ndata:\n  stripe: «{b43}=»\n  username: ZGFuYS1yZXllcw==\nkind: Secret"],
+    spares: ["apiVersion: v1\nkind: SecretStore\ndata:\n  checksum: {h32}"],
+  },
+  {
+    id: "secret",
+    keywords: [
+      "openssl rand",
+      "wg genkey",
+      "wg genpsk",
+      "token_hex(",
+      "token_urlsafe(",
+      "pwgen",
+      "randomBytes(",
+      "rails secret",
+    ],
+    find: byPattern(
+      /[^\n]{0,100}\n(?<secret>[^\s"'`]{12,600})(?=\r?\n|$)/dy,
+      (value) => isSecretOutput(value) && !isCode(value),
+    ),
+    catches: ["$ openssl rand -hex 32\n«{h64}»"],
+    spares: ["openssl rand -hex 32\n./restart-v2.sh"],
+  },
+  {
+    id: "secret",
+    keywords: ["secret set", "secret create", "secrets create", "secrets set", "create secret", "SecureString"],
+    find(text, at, found) {
+      const command = text.slice(at, at + 600).split(/(?<![\\,])\r?\n/, 1)[0] as string;
+      for (const { 0: lead, index } of command.matchAll(
+        /--from-literal[= ]["']?[\w.-]+=|--(?:value|body)[= ]|"Value": ?/g,
+      )) {
+        const start = at + index + lead.length;
+        const value = /["']/.test(text.charAt(start)) ? valueAt(text, start) : bareAt(text, start);
+        if (!/user|host/i.test(lead) && isSecretOutput(value.text)) found(value);
+      }
+      return at + 16;
+    },
+    catches: [
+      "kubectl create secret generic app --from-literal=stripe=«{h32}»",
+      "az keyvault secret set --name db --value '«K{a9}42»'",
+    ],
+    spares: ["kubectl create secret generic app --from-literal=region=eu-west-1"],
+  },
+];

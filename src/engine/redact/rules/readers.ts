@@ -1,0 +1,157 @@
+// What each kind of join accepts as its value.
+import type { Meaning } from "../judge/names.ts";
+import { isWords } from "../judge/texture.ts";
+import { isCredential, isPassphrase, type Join } from "../judge/values.ts";
+import type { Span } from "../spans.ts";
+import { argumentAt, bareAt, closesString, isCode, quotedAt, restOf, type Value, valueAt, valueIn } from "./reading.ts";
+import { lineAfter, lineBefore, skip } from "./rule.ts";
+
+export interface Label extends Span {
+  name: string;
+  meaning: Meaning;
+}
+
+/** Reads the credential that follows a label, given where the punctuation of the join ends. */
+export type Reader = (text: string, at: number, label: Label) => Value | undefined;
+
+/** What stands before a credential in a header, or says how it is encoded. */
+const SCHEME =
+  /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|SSWS|Splunk|Negotiate|NTLM|JWT|DPoP|[A-Z][A-Za-z]+-?(?:Key|Token|Auth))[ +]+(?:token=)?(?=\S)|(?:base64|pass|plain|hex):|\{noop\}/iy;
+
+export function judged(value: Value | undefined, meaning: Meaning, join: Join): Value | undefined {
+  if (!value) return undefined;
+  const scheme = value.quoted ? skip(SCHEME, value.text, 0) : 0;
+  if (scheme > 0) return judged(restOf(value, scheme), meaning === "hint" ? "token" : meaning, "loose");
+  return isCredential(value.text, meaning, join) && (value.quoted || !isCode(value.text)) ? value : undefined;
+}
+
+/** Calls and keywords that only wrap a literal: `Some(String::from("…"))`, `[]byte("…")`, `!secret "…"`. */
+const WRAPPERS =
+  /(?:(?:new |await )?[\w.:[\]&<>!]{1,48}\(\s{0,40}){1,3}|\(?ConvertTo-SecureString (?:-String )?|!!?\w{1,12} |[[({]\s{0,40}/y;
+const LOOKS_UP =
+  /env|get|read|load|fetch|find|look|config|prompt|input|ask|require|import|open|path|param|propert|secrets?\b|\bt\(|_\(|ref|select|query|match|symbol|regex|compile/i;
+const FALLBACK =
+  /[^\n"'`;]{1,80}?(?:["'][\w.:-]{1,60}["'][)\]]{1,2})? ?(?:\|\||\?\?|\?:|\bor\b|\.unwrap_or\w{0,8}\(|\.orElse\(|\| ?default\() ?/y;
+const PHRASE = /[A-Za-z]{2,20}(?: [A-Za-z\d!]{2,20}){2,11}(?=[ \t\r]*(?:\n|$)|[&;"'<]| #| \|)/y;
+/** Before a name, these show that the line is a program, where a bare word is a variable. */
+const IN_PROGRAM =
+  /(?:\b(?:const|let|var|val|final|return|if|def|fn|func|function|pub|private|public|type) |[({,] ?|[*@>]|\/\/ )[\w ]{0,20}$/;
+
+/** Whether bare words at `value` are meant as they stand, as in a settings file or a shell. */
+function isLiteral(text: string, label: Label, value: Value): boolean {
+  const sign = text.slice(label.end, value.start);
+  const rest = lineAfter(text, value.end, 40);
+  if (isPassphrase(value.text)) return true;
+  if (sign === "=" && /[?&]/.test(text.charAt(label.start - 1)) && /^(?:[&"'\s]|$)/.test(rest)) return true;
+  if (sign === "=" && /^[A-Z\d_]+$|^-/.test(label.name)) return !/^[,)]/.test(rest);
+  if (/^(?:this|self|\w)\./.test(label.name) || /[a-z][A-Z]|_|^[A-Z][a-z]+$/.test(value.text)) return false;
+  if (IN_PROGRAM.test(lineBefore(text, label.start, 40))) return false;
+  return /^\s*(?:#|$)/.test(rest) || (sign === "=" && /^(?:[&;"']| \w+=)/.test(rest));
+}
+
+export const assigned: Reader = (text, from, label) => {
+  const { meaning } = label;
+  // Between colons, the name is one part of a longer one: an ARN, a scope, a cache key.
+  const isPart = text[label.start - 1] === ":" && text[from - 1] === ":" && label.name === "secret";
+  if (isPart || closesString(text, from)) return undefined;
+  const quoted = quotedAt(text, from);
+  if (quoted) return judged(quoted, meaning, "firm");
+  // ODBC quotes with braces.
+  const braced = text[label.start - 1] === ";" ? skip(/\{[^{}\n]{0,200}\d[^{}\n]{0,200}(?=\})/y, text, from) : from;
+  if (braced > from) return judged(valueIn(text, from + 1, braced, true), meaning, "firm");
+  const at = skip(SCHEME, text, from);
+  if (at > from) return judged(valueAt(text, at), meaning === "hint" ? "token" : meaning, "loose");
+
+  const inner = skip(WRAPPERS, text, at);
+  const wrapped = inner > at ? quotedAt(text, inner) : undefined;
+  const literal = wrapped && judged(wrapped, LOOKS_UP.test(text.slice(at, inner)) ? "hint" : meaning, "loose");
+  if (literal) return literal;
+  const fallback = skip(FALLBACK, text, at);
+  const otherwise = fallback > at && judged(quotedAt(text, fallback), meaning, "loose");
+  if (otherwise || wrapped) return otherwise || undefined;
+
+  const end = meaning === "password" ? skip(PHRASE, text, at) : at;
+  const phrase = valueIn(text, at, end, false);
+  if (end > at && isCredential(phrase.text, meaning)) return phrase;
+  // An output that was cut short can leave a quote open.
+  const bare = bareAt(text, skip(/["'](?=\w)/y, text, at));
+  if (meaning !== "password" || !isWords(bare.text)) return judged(bare, meaning, "firm");
+  return isLiteral(text, label, bare) ? judged(bare, meaning, "firm") : undefined;
+};
+
+export const loosely: Reader = (text, at, { name, meaning }) => {
+  if (closesString(text, at)) return undefined;
+  const value = valueAt(text, skip(SCHEME, text, at));
+  // In a sentence, what is quoted after "secret" is the name of one.
+  return judged(
+    value,
+    /secrets?$/i.test(name) && !isPassphrase(value.text) && /^[a-z]+(?:[/-][a-z\d]+)+$/.test(value.text)
+      ? "hint"
+      : meaning,
+    "loose",
+  );
+};
+
+export const quotedOnly =
+  (join: Join): Reader =>
+  (text, at, { meaning }) =>
+    closesString(text, at) ? undefined : judged(quotedAt(text, at), meaning, join);
+
+export const inSentence: Reader = (text, at, label) =>
+  loosely(text, at, label) ??
+  (text[at] === "`" || /secrets?$/i.test(label.name) ? undefined : quotedOnly("firm")(text, at, label));
+
+export const elementText: Reader = (text, at, { meaning }) => {
+  const end = skip(/[^<\n]{0,8192}(?<!\s)(?=\s{0,80}<\/)/y, text, at);
+  return judged(quotedAt(text, at) ?? valueIn(text, at, end, true), meaning, "firm");
+};
+
+const SETS_VARIABLE =
+  /(?:\b(?:ENV|ARG|setx?|setenv|define|put|add)(?: -\w+)* |^\W*(?:\d+\W+)?|\b(?:login|user) \S+ )$/i;
+
+export const afterSpace: Reader = (text, at, label) => {
+  const { name, meaning } = label;
+  if (name.startsWith("-")) {
+    const value = argumentAt(text, skip(SCHEME, text, at));
+    // In a manual, a description follows the flag.
+    const isDescribed = !value.quoted && /^[A-Z][a-z]+$|^[A-Z_]+$/.test(value.text);
+    const isSentence = !value.quoted && /^ (?:the|to|of|for|is|a|and|or|in|with) /.test(lineAfter(text, value.end, 8));
+    return text[at] === "-" || isDescribed ? undefined : judged(value, meaning, isSentence ? "loose" : "firm");
+  }
+  const loose = loosely(text, at, label);
+  if (loose || meaning !== "password") return loose;
+  if (text[at] === "'" || text[at] === '"')
+    return /^[A-Z_]+$|_/.test(name) ? quotedOnly("firm")(text, at, label) : undefined;
+  const before = lineBefore(text, label.start, 60);
+  const isSetting =
+    /^[A-Z\d]+_[A-Z\d_]+$|^requirepass$/.test(name) ||
+    /\blogin \S+\s+$/.test(text.slice(Math.max(0, label.start - 80), label.start));
+  const value = bareAt(text, at);
+  const isAlone = lineAfter(text, value.end, 4).trim() === "" && /^[a-z-]+$/.test(value.text);
+  return isSetting && isAlone && SETS_VARIABLE.test(before) ? judged(value, meaning, "firm") : undefined;
+};
+
+export const firstArgument: Reader = (text, at, label) => {
+  const method = label.name.slice(label.name.lastIndexOf(".") + 1);
+  const takesIt = /^(?:set|with)|^pass(?:word|phrase)$/i.test(method);
+  if (takesIt) return quotedOnly("firm")(text, at, label);
+  return quotedOnly("loose")(
+    text,
+    at,
+    /^(?:get|read|load|fetch|find|has|is|delete)/i.test(method) ? { ...label, meaning: "hint" } : label,
+  );
+};
+
+export const nextInList: Reader = (text, at, label) => {
+  const isCall = /[({[]\s?["']?$/.test(lineBefore(text, label.start, 3));
+  const isVariable = isCall && /^[A-Z\d]+_[A-Z\d_]+$|\w\.\w/.test(label.name) && text[label.start - 2] === "(";
+  if (text[at - 1] === "," && !/["']/.test(text.charAt(at))) {
+    return lineBefore(text, label.start, 1) === "" ? loosely(text, at, label) : undefined;
+  }
+  return quotedOnly(isVariable ? "firm" : "loose")(text, at, isCall ? label : { ...label, meaning: "hint" });
+};
+
+export const belowLabel: Reader = (text, at, label) => {
+  const value = loosely(text, at, label);
+  return value && /^["'`,;)\s]*$/.test(lineAfter(text, value.end, 4)) && text[value.end] !== ":" ? value : undefined;
+};
