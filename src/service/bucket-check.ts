@@ -18,7 +18,8 @@ export async function checkBucket(bucket: Bucket, context: Context): Promise<voi
 
   const demands: [fault: string, holds: () => Promise<boolean>][] = [
     ["stores an upload that does not match its signed checksum", async () => !(await uploads(wrong))],
-    ["refuses a signed upload", () => uploads(right)],
+    // If the answer to the first try was lost, the second is refused although the bytes are there.
+    ["refuses a signed upload", async () => (await uploads(right)) || (await bucket.sizeOf(key)) === right.length],
     ["lets a write-once object be written twice (If-None-Match)", async () => !(await uploads(right))],
     ["can be read with no credential", async () => !(await accepts(bucket.address(key)))],
     ["ignores If-Match", async () => !(await bucket.put(key, wrong, { "if-match": `"${"0".repeat(32)}"` }))],

@@ -25,13 +25,19 @@ export async function startStorage(folder) {
   const ports = await freePorts(parts.length * 2);
   const flags = [
     `server -dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 -master.telemetry=false -master.volumeSizeLimitMB=1024`,
-    "-volume.max=32 -s3 -s3.port.iceberg=0 -s3.config=s3.json -s3.localSocket=s3.sock -filer.localSocket=filer.sock",
+    "-volume.max=32 -volume.minFreeSpace=0",
+    "-s3 -s3.port.iceberg=0 -s3.config=s3.json -s3.localSocket=s3.sock -filer.localSocket=filer.sock",
     ...parts.map((part, index) => `-${part}.port=${ports[index]} -${part}.port.grpc=${ports[index + parts.length]}`),
   ];
   const env = { PATH: process.env.PATH, HOME: folder };
-  const weed = spawn("weed", flags.join(" ").split(" "), { cwd: folder, env, stdio: "ignore" });
+  const weed = spawn("weed", flags.join(" ").split(" "), { cwd: folder, env, stdio: ["ignore", "ignore", "pipe"] });
+  let lastWords = "";
+  weed.stderr.on("data", (text) => {
+    lastWords = (lastWords + text).slice(-2000);
+  });
   await once(weed, "spawn").catch(() => {
-    throw new Error("These tests need SeaweedFS: put `weed` on the PATH (conda-forge has it, as seaweedfs).");
+    const install = "micromamba create -p DIR -c conda-forge seaweedfs=4.18";
+    throw new Error(`These tests need SeaweedFS's \`weed\`. Run \`${install}\`, and add DIR/bin to the PATH.`);
   });
 
   async function stop() {
@@ -51,11 +57,13 @@ export async function startStorage(folder) {
   });
   /** Acts on the bucket behind the service's back. */
   const request = (key, init) => client.fetch(`${url}/${key}`, init);
+  const writes = async () => (await request("ready", { method: "PUT", body: "ready" }).catch(() => {}))?.ok;
   try {
     await eventually("SeaweedFS", async () => {
-      if (weed.exitCode !== null) throw new Error(`weed exited with ${weed.exitCode}.`);
+      if (weed.exitCode !== null) throw new Error(`weed exited with ${weed.exitCode}:\n${lastWords}`);
       await client.fetch(url, { method: "PUT" }).catch(() => {});
-      return (await request("ready", { method: "PUT", body: "ready" }).catch(() => {}))?.ok;
+      // The first write makes a volume. The master then "warms up", and the second write hangs for some 20 seconds.
+      return (await writes()) && writes();
     });
   } catch (error) {
     await stop();
