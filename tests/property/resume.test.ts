@@ -13,11 +13,11 @@ import { filesUnder, sandbox } from "../support/sandbox.ts";
 const FILE_HOSTS = ["claude", "codex", "gemini", "copilot"];
 const HANDLE = "fix-it-abcdefghijklmnop";
 
-function receivedIn(box, { events, digest = "# Fix it\n", title = "Fix it", sender = "ada" }) {
+function receivedIn(box, { events, digest = "# Fix it\n", title = "Fix it", sender = "ada", git }) {
   const path = mkdtempSync(join(box.root, "received-"));
   writeFileSync(join(path, "digest.md"), digest);
   writeFileSync(join(path, "transcript.jsonl"), asLines(events));
-  return { path, handle: HANDLE, sender, manifest: { session: { host: "codex", title } } };
+  return { path, handle: HANDLE, sender, manifest: { session: { host: "codex", title }, git } };
 }
 
 const turn = (number, output = "passed") => [
@@ -28,7 +28,7 @@ const turn = (number, output = "passed") => [
 ];
 
 const history = (box, fields, tokens = 20_000) =>
-  historyOf(receivedIn(box, fields), { projectRoot: "/bo/$&shop", tokens }, box.person("bo").context());
+  historyOf(receivedIn(box, fields), { project: "/bo/$&shop", tokens }, box.person("bo").context());
 const whole = (messages) => messages.map(({ text }) => text).join("\n");
 
 describe("a forged bundle", () => {
@@ -147,6 +147,16 @@ describe("the history", () => {
     );
     expect(text.length).toBeLessThan(5500);
   });
+});
+
+test.each([
+  ["packages/web", "packages/web/a.js"],
+  ["../../etc", "a.js"],
+])("paths of a session that began in %s point into the receiver's checkout", async (folder, path) => {
+  const box = sandbox();
+  const bo = box.person("bo");
+  const received = receivedIn(box, { events: turn(1), git: { folder } });
+  expect((await resume(received, { host: "cursor" }, bo.context())).prompt).toContain(`cat ${bo.project}/${path}`);
 });
 
 describe.each(FILE_HOSTS)("a session resumed in %s", (host) => {

@@ -1,4 +1,6 @@
 import { realpath } from "node:fs/promises";
+import { join } from "node:path";
+import { pathInside } from "../artifacts/walk.ts";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
 import { readers } from "../hosts/index.ts";
@@ -39,11 +41,18 @@ export async function resume(
   const host = isPasteOnly(target) ? PASTE_ONLY[target] : target;
   const tokens = context.limits.resumeTokens;
   const cwd = await realpath(context.cwd);
-  const messages = await historyOf(received, { projectRoot: await projectRoot(cwd, context), tokens }, context);
+  const project = sendersFolderIn(await projectRoot(cwd, context), received);
+  const messages = await historyOf(received, { project, tokens }, context);
   const title = oneLine(TITLE.prefix + received.manifest.session.title.replace(TITLE.prefix, ""), TITLE.length);
   const writer: SessionWriter = (await import(`../hosts/${host}/resume.ts`)).default;
   const written = target === host && (await writer.write({ title: withoutMarkup(title), cwd, messages }, context));
   return { host, tokens, ...(written || { prompt: asPrompt(messages) }) };
+}
+
+/** A session can begin below its repository's root. The folder is only quoted, and never becomes the working directory. */
+function sendersFolderIn(root: string, { manifest }: Received): string {
+  const folder = join(root, manifest.git?.folder ?? "");
+  return pathInside(root, folder) === undefined ? root : folder;
 }
 
 /** The one that we run inside; else the last used, in this project first; else one that is installed. */
