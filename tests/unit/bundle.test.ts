@@ -9,7 +9,15 @@ import { pack } from "../../src/engine/bundle/pack.ts";
 import { readDigest, readTranscript } from "../../src/engine/bundle/read.ts";
 import { Staging } from "../../src/engine/bundle/staging.ts";
 import { unpack } from "../../src/engine/bundle/unpack.ts";
-import { description, openerUnder, outcomeOf, packFiles, plainContext, unpackBytes } from "../support/bundles.ts";
+import {
+  description,
+  openerUnder,
+  outcomeOf,
+  packFiles,
+  plainContext,
+  requiredMembers,
+  unpackBytes,
+} from "../support/bundles.ts";
 import { sha256 } from "../support/raw-tar.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -31,6 +39,22 @@ test("a bundle of many blocks is one ordinary gzip member, and both ways report 
   for (const step of ["Packing", "Verifying"]) {
     expect(reports.findLast((report) => report.step === step)).toEqual({ step, done: total, total });
   }
+});
+
+test("members that are compressed as they are made give the same tar", async () => {
+  const space = sandbox();
+  const large = Buffer.concat([noise(300_000), Buffer.alloc(6_000_000, "text ")]);
+  const files = { "artifacts/empty": "", "artifacts/large.bin": large, "code/a": "a" };
+  const staging = new Staging(space.folder("staging"));
+  for (const [path, content] of Object.entries({ ...files, ...requiredMembers("Same") })) {
+    const bytes = Buffer.from(content);
+    const pieces = [0, 7, 2e6, 3.1e6, 4.2e6, 5.3e6].map((start, at, starts) => bytes.subarray(start, starts[at + 1]));
+    await staging.add(path, path === "code/a" ? pieces : Readable.from(pieces));
+  }
+  expect(staging.members.filter(({ deflated }) => deflated)).toHaveLength(4);
+  const { id, file } = await pack(staging, description("Same"), plainContext());
+  expect(sha256(gunzipSync(readFileSync(file)))).toBe(id);
+  expect((await packFiles(space.root, { title: "Same", files })).id).toBe(id);
 });
 
 posix("the system's tar reads it, long and foreign names included", async () => {

@@ -12,6 +12,8 @@ const HEADER = Buffer.concat([HEADER_START, Buffer.from([0, 3])]);
 const EMPTY_LAST_BLOCK = Buffer.from([3, 0]);
 const TRAILER_BYTES = 8;
 const BLOCKS_AT_ONCE = 4;
+/** Past this much, level 1 is a sixth larger than level 6 and saves time that a person would notice. */
+const THOROUGH_BYTES = 2 << 20;
 
 function trailer(crc: number, length: number): Buffer {
   const bytes = Buffer.alloc(TRAILER_BYTES);
@@ -35,20 +37,45 @@ async function* inBlocks(chunks: Chunks): AsyncGenerator<Uint8Array> {
   yield Buffer.concat(held);
 }
 
-/** Blocks are compressed side by side. Each ends on a byte boundary, so together they are one deflate stream. */
-export async function* gzip(chunks: Chunks, level: number): AsyncGenerator<Buffer> {
-  const options = { level, chunkSize: CHUNK_BYTES / 2, finishFlush: constants.Z_SYNC_FLUSH };
-  const underWay: Promise<Buffer>[] = [];
-  let crc = 0;
+/** Blocks are compressed side by side, off the main thread. Each ends on a byte boundary, so any may follow any. */
+export async function* deflate(chunks: Chunks): AsyncGenerator<{ plain: Uint8Array; deflated: Buffer }> {
+  const underWay = [];
   let length = 0;
-  yield HEADER;
-  for await (const block of inBlocks(chunks)) {
-    underWay.push(promisify(deflateRaw)(block, options));
-    crc = crc32(block, crc);
-    length += block.length;
+  for await (const plain of inBlocks(chunks)) {
+    const level = length < THOROUGH_BYTES ? 6 : 1;
+    const options = { level, chunkSize: CHUNK_BYTES / 2, finishFlush: constants.Z_SYNC_FLUSH };
+    underWay.push(promisify(deflateRaw)(plain, options).then((deflated) => ({ plain, deflated })));
+    length += plain.length;
     if (underWay.length === BLOCKS_AT_ONCE) yield* underWay.splice(0, 1);
   }
   yield* underWay;
+}
+
+export interface Part {
+  plain: Chunks;
+  /** What `deflate` has already made of it. */
+  deflated?: Chunks;
+}
+
+export async function* gzip(parts: Iterable<Part>): AsyncGenerator<Uint8Array> {
+  let crc = 0;
+  let length = 0;
+  const count = (plain: Uint8Array) => {
+    crc = crc32(plain, crc);
+    length += plain.length;
+  };
+  yield HEADER;
+  for (const part of parts) {
+    if (part.deflated) {
+      for await (const plain of part.plain) count(plain);
+      yield* part.deflated;
+      continue;
+    }
+    for await (const { plain, deflated } of deflate(part.plain)) {
+      count(plain);
+      yield deflated;
+    }
+  }
   yield Buffer.concat([EMPTY_LAST_BLOCK, trailer(crc, length)]);
 }
 

@@ -1,17 +1,15 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { join } from "node:path";
 import type { Context } from "../context.ts";
 import { Failure, type FailureCode } from "../errors.ts";
 import { FORMAT } from "../formats.ts";
-import { gzip } from "./gzip.ts";
+import { gzip, type Part } from "./gzip.ts";
 import { fileChunks, hashing, type Measure, writeMeasured } from "./hashing.ts";
-import { checkManifestSize, decodeManifest, encodeManifest, type Manifest, MEMBER, totalSize } from "./manifest.ts";
+import { checkManifestSize, decodeManifest, encodeManifest, type Manifest, MEMBER } from "./manifest.ts";
 import { byPath } from "./names.ts";
+import { progressOver } from "./progress.ts";
 import type { Member, Staging } from "./staging.ts";
 import { END_OF_TAR, headerOf, paddingAfter } from "./tar.ts";
-
-/** Past this size, level 1 is a sixth larger than level 6 and saves time that a person would notice. */
-const LARGE_BYTES = 4 << 20;
 
 /** What the receiver would refuse as unsafe is, for the sender, only something to mend. */
 const FOR_THE_SENDER: Partial<Record<FailureCode, FailureCode>> = {
@@ -36,8 +34,7 @@ export async function pack(staging: Staging, description: Description, context: 
   const manifest = readAsReceiver(encoded, context);
   const file = join(staging.folder, "bundle.tar.gz");
   const id = createHash("sha256");
-  const level = totalSize(files) > LARGE_BYTES ? 1 : 6;
-  const written = await writeMeasured(file, gzip(hashing(tar(encoded, members, context), id), level));
+  const written = await writeMeasured(file, gzip(tar(encoded, members, id, context)));
   return { id: id.digest("hex"), file, ...written, manifest };
 }
 
@@ -51,19 +48,23 @@ function readAsReceiver(encoded: Buffer, { limits }: Context): Manifest {
   }
 }
 
-async function* tar(manifest: Buffer, members: Member[], context: Context): AsyncGenerator<Buffer> {
-  const total = totalSize(members);
-  let done = 0;
-  yield* [headerOf({ path: MEMBER.manifest, size: manifest.length }), manifest, paddingAfter(manifest.length)];
-  for (const member of members) {
-    yield headerOf(member);
-    for await (const chunk of fileChunks(member.file, member.size)) {
-      context.signal?.throwIfAborted();
-      done += chunk.length;
-      context.progress({ step: "Packing", done, total });
-      yield chunk;
+/** The tar in parts, cut around each member that is already compressed. Reading them in order adds it all to `id`. */
+function* tar(manifest: Buffer, members: Member[], id: Hash, context: Context): Generator<Part> {
+  const counted = progressOver("Packing", members, context);
+  async function* read(pieces: (Buffer | Member)[]) {
+    for (const piece of pieces) {
+      yield* hashing("file" in piece ? counted(fileChunks(piece.file, piece.size)) : [piece], id);
     }
-    yield paddingAfter(member.size);
   }
-  yield END_OF_TAR;
+  const pieces: (Buffer | Member)[] = [headerOf({ path: MEMBER.manifest, size: manifest.length }), manifest];
+  pieces.push(paddingAfter(manifest.length));
+  for (const member of members) {
+    pieces.push(headerOf(member));
+    if (member.deflated) {
+      yield { plain: read(pieces.splice(0)) };
+      yield { plain: read([member]), deflated: fileChunks(member.deflated) };
+    } else pieces.push(member);
+    pieces.push(paddingAfter(member.size));
+  }
+  yield { plain: read([...pieces, END_OF_TAR]) };
 }

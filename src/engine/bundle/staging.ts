@@ -1,4 +1,7 @@
+import { open } from "node:fs/promises";
 import { join } from "node:path";
+import { OWNER_ONLY } from "../scratch.ts";
+import { deflate } from "./gzip.ts";
 import { type Chunks, type Measure, writeMeasured } from "./hashing.ts";
 
 export type { Chunks };
@@ -7,6 +10,8 @@ export type { Chunks };
 export interface Member extends Measure {
   path: string;
   file: string;
+  /** A file that holds the same content, compressed. */
+  deflated?: string | undefined;
 }
 
 /** Collects members in a scratch folder. Copies are numbered, so no member's name reaches this disk. */
@@ -19,10 +24,25 @@ export class Staging {
     this.folder = folder;
   }
 
+  /** Content that is still being made, as a transcript is, is compressed meanwhile on another core. */
   async add(path: string, chunks: Chunks): Promise<Member> {
     const file = join(this.folder, `member-${this.#copies++}`);
-    const member = { path, file, ...(await writeMeasured(file, chunks)) };
+    const deflated = Symbol.asyncIterator in chunks ? `${file}.deflated` : undefined;
+    const written = await writeMeasured(file, deflated ? deflatingTo(deflated, chunks) : chunks);
+    const member = { path, file, deflated, ...written };
     this.members.push(member);
     return member;
+  }
+}
+
+async function* deflatingTo(file: string, chunks: Chunks): AsyncGenerator<Uint8Array> {
+  const handle = await open(file, "wx", OWNER_ONLY.file);
+  try {
+    for await (const { plain, deflated } of deflate(chunks)) {
+      await handle.writeFile(deflated);
+      yield plain;
+    }
+  } finally {
+    await handle.close();
   }
 }

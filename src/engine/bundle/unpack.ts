@@ -7,15 +7,8 @@ import { makePrivateFolder } from "../scratch.ts";
 import { ByteReader } from "./byte-reader.ts";
 import { gunzip } from "./gzip.ts";
 import { type Chunks, hashing, writeMeasured } from "./hashing.ts";
-import {
-  checkManifestSize,
-  decodeManifest,
-  type ListedFile,
-  type Manifest,
-  MEMBER,
-  shownPath,
-  totalSize,
-} from "./manifest.ts";
+import { checkManifestSize, decodeManifest, type ListedFile, type Manifest, MEMBER, shownPath } from "./manifest.ts";
+import { progressOver } from "./progress.ts";
 import { BLOCK, END_OF_TAR, fieldOf, headerOf, paddingAfter, TYPE } from "./tar.ts";
 
 export interface Unpacked {
@@ -33,7 +26,7 @@ export async function unpack(gzip: Readable, emptyFolder: string, context: Conte
   try {
     const tar = new ByteReader(inflated);
     const manifest = await unpackManifest(tar, emptyFolder, context);
-    const counted = progressOver(manifest, context);
+    const counted = progressOver("Verifying", manifest.files, context);
     for (const file of manifest.files) {
       await expectHeader(tar, headerOf(file));
       await writeMember(counted(tar.chunks(file.size)), file, emptyFolder);
@@ -75,19 +68,6 @@ async function writeMember(content: Chunks, { path, sha256 }: ListedFile, folder
   if (written.sha256 !== sha256) {
     throw new Failure("member-mismatch", `The content of ${shownPath(path)} is not what the manifest lists.`);
   }
-}
-
-function progressOver({ files }: Manifest, context: Context) {
-  const total = totalSize(files);
-  let done = 0;
-  return async function* (chunks: Chunks) {
-    for await (const chunk of chunks) {
-      context.signal?.throwIfAborted();
-      done += chunk.length;
-      context.progress({ step: "Verifying", done, total });
-      yield chunk;
-    }
-  };
 }
 
 async function expectPadding(tar: ByteReader, size: number): Promise<void> {
