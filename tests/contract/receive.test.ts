@@ -177,7 +177,10 @@ describe("--wait", () => {
   test("gives up when the time has passed, and at once where waiting cannot help", async () => {
     const { bob, draft, folder, pickUp } = await scene();
     fs.rmSync(join(folder, "bundle.tar.gz"));
-    expect(await outcomeOf(pickUp({ waitSeconds: 0.05 }))).toBe("still-arriving");
+    await expect(pickUp({ waitSeconds: 0.05 })).rejects.toMatchObject({
+      code: "still-arriving",
+      remedy: expect.stringMatching(/in 0.05 s. Check that the sync client/),
+    });
     expect(await outcomeOf(pickUp({ waitSeconds: Number.NaN }))).toBe("usage");
     await bob.store.withdraw(draft.handle);
     expect(await outcomeOf(pickUp({ waitSeconds: 3600 }))).toBe("withdrawn");

@@ -8,7 +8,7 @@ import { type StoreFlags, settingsOptions, storeOption } from "../settings.ts";
 
 /** A terminal shows this many unless asked for all. A pipe always gets all. */
 const SCREENFUL = 30;
-const LENGTH = { sender: 20, title: 60 };
+const LENGTH = { sender: 40, title: 60 };
 const COLOUR = { ready: green, arriving: yellow, damaged: red, withdrawn: dim, expired: dim };
 
 export default function define(command: Command): void {

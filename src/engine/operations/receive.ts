@@ -13,6 +13,7 @@ import { type SettingsOptions, typedPath } from "../settings.ts";
 import { fetchTarget } from "../store/target.ts";
 
 const POLL_MS = { first: 100, longest: 1000 };
+const SYNC_HAS_STOPPED = "Check that the sync client is running on both machines.";
 
 export interface ReceiveOptions extends SettingsOptions {
   /** A handle as it was pasted, a publication's folder or a bare bundle. */
@@ -97,7 +98,8 @@ async function waiting<Result>(seconds: number, context: Context, attempt: (cont
       if (!canHelp || seconds === 0) throw error;
       const left = deadline - performance.now();
       if (left <= 0) {
-        const remedy = `Nothing more came in ${seconds} s. Check that the sync client is running on both machines.`;
+        const next = error.remedy.includes("--wait") ? SYNC_HAS_STOPPED : error.remedy;
+        const remedy = `Nothing more came in ${seconds} s. ${next}`;
         throw new Failure(error.code, error.message, { remedy, details: error.details });
       }
       const { arrived, total } = error.details as { arrived?: number; total?: number };
