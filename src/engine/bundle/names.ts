@@ -47,10 +47,10 @@ export function findCollision(paths: readonly string[]): [string, string] | unde
   return undefined;
 }
 
-function collide(one: string[], other: string[]): boolean {
-  const fork = one.findIndex((segment, depth) => segment !== other[depth]);
-  const [left, right] = [one[fork], other[fork]];
-  return left === undefined || right === undefined || fold(left) === fold(right);
+/** `earlier` is all or the start of `later`, or they first differ only in spelling. */
+function collide(earlier: string[], later: string[]): boolean {
+  const fork = earlier.findIndex((segment, depth) => segment !== later[depth]);
+  return fork < 0 || fold(String(earlier[fork])) === fold(String(later[fork]));
 }
 
 /** The order of a bundle's members: by the bytes of their paths, whatever the locale. */
