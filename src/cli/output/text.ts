@@ -29,21 +29,27 @@ export const paragraphs = joined("\n\n");
 
 /** Rows in aligned columns. */
 export function table(rows: Text[][], indent = ""): Text {
-  const widths = rows.map((row) => row.map((cell) => render(cell, false).length));
-  const widest = widths.reduce((most, row) => row.map((width, column) => Math.max(width, most[column] ?? 0)), []);
-  return rows.map((row, index) => [
-    index > 0 && "\n",
-    indent,
-    row.map((cell, column) =>
-      column === row.length - 1 ? cell : [cell, " ".repeat((widest[column] ?? 0) - (widths[index]?.[column] ?? 0) + 2)],
-    ),
-  ]);
+  const widest: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) widest[column] = Math.max(widest[column] ?? 0, plain(cell).length);
+  }
+  const parts: Text[] = [];
+  for (const row of rows) {
+    parts.push(parts.length > 0 ? `\n${indent}` : indent);
+    row.forEach((cell, column) => {
+      parts.push(cell, column < row.length - 1 && " ".repeat((widest[column] ?? 0) - plain(cell).length + 2));
+    });
+  }
+  return parts;
+}
+
+function plain(text: Text): string {
+  if (!text || typeof text === "string") return text || "";
+  return "style" in text ? plain(text.text) : text.map(plain).join("");
 }
 
 export function render(text: Text, colour: boolean): string {
-  if (!text) return "";
-  if (typeof text === "string") return inert(text);
+  if (!colour || !text || typeof text === "string") return inert(plain(text));
   if (!("style" in text)) return text.map((part) => render(part, colour)).join("");
-  const plain = render(text.text, colour);
-  return colour ? styleText(text.style, plain, { validateStream: false }) : plain;
+  return styleText(text.style, render(text.text, colour), { validateStream: false });
 }

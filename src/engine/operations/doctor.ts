@@ -63,14 +63,15 @@ export async function doctor(options: SettingsOptions, context: Context): Promis
       },
     ];
   });
-  if (isUrl(diagnosis.settings.store?.value ?? "")) await check("sign-in", () => signInCheck(options, context));
+  const onService = isUrl(diagnosis.settings.store?.value ?? "");
+  if (onService) await check("sign-in", () => signInCheck(options, context));
   if (!diagnosis.failure) {
     await check("round trip", async () => {
       await proveRoundTrip(options, context);
       return [{ status: "ok", message: "A made-up session was redacted, published, picked up, verified and removed." }];
     });
   }
-  await check("key", () => keyCheck(context));
+  if (!onService) await check("key", () => keyCheck(context));
   await check("git", async () => [
     findProgram("git", context)
       ? { status: "ok", message: "Found, so code can travel." }
