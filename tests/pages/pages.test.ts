@@ -65,6 +65,9 @@ test("view has the Digest, a timeline, folded calls, coloured diffs and marked r
     await styleOf(edit.locator("del"), "backgroundColor"),
   );
 
+  await page.locator("nav .section", { hasText: "Last check" }).click();
+  await expect.poll(async () => Math.abs((await page.locator("h2#checks").boundingBox()).y)).toBeLessThan(300);
+
   await page.locator("nav .check").last().click();
   await page.locator("#check-4[open]").waitFor();
   await picture(page, "conversation");

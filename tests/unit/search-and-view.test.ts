@@ -82,3 +82,9 @@ test("view writes a private page and prints its path, and never replaces a file"
   await expect(view({ target: sent.whole, out }, bo.context())).rejects.toMatchObject({ code: "output-not-empty" });
   expect(readFileSync(out, "utf8")).toBe("mine");
 });
+
+test.each([["search", "join"], ["view"]])("%s takes the --wait that its error suggests", async (command, ...text) => {
+  const { status, stderr } = await bo.run([command, "later-aaaaaaaaaaaaaaaa", ...text, "--wait", "0.2"]);
+  expect(status).toBe(8);
+  expect(stderr).toMatch(/Waiting/);
+});

@@ -8,17 +8,22 @@ import { type StoreFlags, settingsOptions, storeOption } from "../settings.ts";
 interface Flags extends StoreFlags {
   out?: string;
   open: boolean;
+  wait?: number;
 }
 
 export default function define(command: Command): void {
   storeOption(command)
     .argument("<handle|path>", "the handle, a publication's folder or a bundle")
     .option("--out <file>", "write the page to this new file")
-    .option("--no-open", "only write the page; a pipe never opens it");
+    .option("--no-open", "only write the page; a pipe never opens it")
+    .option("--wait <seconds>", "wait this long for it to arrive", Number);
   examples(command, "view HANDLE", "view HANDLE --out session.html --no-open");
   action<Flags>(command, async ({ args: [target = ""], options, context, interactive }) => {
     const { view } = await import("../../engine/operations/view.ts");
-    const page = await view({ ...settingsOptions(options), target, out: options.out }, context);
+    const page = await view(
+      { ...settingsOptions(options), target, out: options.out, waitSeconds: options.wait },
+      context,
+    );
     return { json: page, text: page.path, afterwards: interactive && options.open ? () => openPage(page) : undefined };
   });
 }

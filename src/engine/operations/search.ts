@@ -3,14 +3,11 @@ import type { Context } from "../context.ts";
 import { copied, thin } from "../digest/collect/bounds.ts";
 import { sourceOf, subjectOf, textOf } from "../digest/reading.ts";
 import { Failure } from "../errors.ts";
-import type { SettingsOptions } from "../settings.ts";
 import type { EventOf } from "../transcript/events.ts";
 import { count, oneLine } from "../wording.ts";
-import { type Received, receive } from "./receive.ts";
+import { type Received, type ReceiveOptions, receive } from "./receive.ts";
 
-export interface SearchOptions extends SettingsOptions {
-  /** A handle, a publication's folder or a bare bundle. */
-  target: string;
+export interface SearchOptions extends Omit<ReceiveOptions, "out"> {
   /** Matched as typed, but for letter case and the kind of white space. */
   text?: string | undefined;
   /** With `text`, only this turn is searched. Without, it is returned whole. */

@@ -7,12 +7,10 @@ import { readDigest, readTranscript } from "../bundle/read.ts";
 import type { Context } from "../context.ts";
 import { Failure, ifMissing } from "../errors.ts";
 import { makePrivateFolder, OWNER_ONLY, removingAfterwards } from "../scratch.ts";
-import { type SettingsOptions, typedPath } from "../settings.ts";
-import { receive } from "./receive.ts";
+import { typedPath } from "../settings.ts";
+import { type ReceiveOptions, receive } from "./receive.ts";
 
-export interface ViewOptions extends SettingsOptions {
-  /** A handle, a publication's folder or a bare bundle. */
-  target: string;
+export interface ViewOptions extends Omit<ReceiveOptions, "out"> {
   /** A new file. Without it, the page goes in the user's state folder. */
   out?: string | undefined;
 }

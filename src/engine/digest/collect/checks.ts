@@ -23,6 +23,10 @@ type Run = Omit<Check, "lines" | "changedAfter" | "named"> & Running & { output:
 
 const KEPT = { runs: 12, commands: 200, changes: 200, shown: 4, output: 1 << 18, command: 2000 };
 
+/** Of the programs that one command runs, the one that it is about. */
+export const mainProgram = (programs: Running[]): Running | undefined =>
+  programs.find(({ does }) => does === "test") ?? programs.find(({ does }) => does === "check") ?? programs.at(-1);
+
 /** A check is a command named like one, one that prints a tally of tests, or one that is run again after a change. */
 export class Checks {
   readonly #runs = new Map<string, Run>();
@@ -41,8 +45,7 @@ export class Checks {
 
   /** Returns the outcome if this was a check. */
   ran(command: string, programs: Running[], result: EventOf<"result">): Outcome | undefined {
-    const program =
-      programs.find(({ does }) => does === "test") ?? programs.find(({ does }) => does === "check") ?? programs.at(-1);
+    const program = mainProgram(programs);
     if (!program || (program.does === "run" && !this.#actsAsCheck(program.key, result))) return undefined;
     const { turn, exitCode, output } = result;
     const outcome = outcomeOf(command, result);

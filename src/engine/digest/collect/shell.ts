@@ -25,7 +25,8 @@ const TESTS =
 const CHECKS =
   /(?:^|[\s/:_.-])(?:(?:type|static|shell)?check|(?:es|py)?lint|build|compile|verify|validate|ci|tsc|vet|clippy|mypy|pyright|ruff|flake8|rubocop|make|mvnw?|gradlew?|ninja|bazel)(?:$|[\s/:_.-])/i;
 const FORMATS = /(?:^|[\s:])(?:fmt|format|gofmt|black|--write|--fix)(?:$|\s)/;
-const SETS_UP = /^\S+ (?:-m pip )?(?:install|i|add|get|uninstall|remove|clean|mod|--version|--help|version|list|doc)\b/;
+const SETS_UP =
+  /^\S+ (?:-m pip )?(?:install|i|add|get|uninstall|remove|clean|mod|--version|--help|version|list|doc)\b| --help\b/;
 const BACKUP = /\.(?:bak|orig|old|backup|save)$|~$/;
 
 const ONLY_LOOKS =

@@ -47,6 +47,7 @@ nav li { content-visibility: auto; contain-intrinsic-size: auto 1.8rem; }
 nav a { display: block; padding: .25rem .5rem; overflow: hidden; border-radius: 5px; color: inherit; text-decoration: none; text-overflow: ellipsis; white-space: nowrap; }
 nav a:hover, nav a:focus-visible { background: var(--tint); text-decoration: none; }
 nav b { display: inline-block; min-width: 1.6em; color: var(--faint); }
+nav .section { padding: .1rem .5rem .1rem 2rem; color: var(--faint); }
 nav .check { padding: .05rem .5rem .05rem 2rem; font: .75rem/1.6 var(--mono); }
 nav .passed { color: var(--good); }
 nav .failed { color: var(--bad); }

@@ -1,10 +1,11 @@
 import type { Event } from "../../transcript/events.ts";
 import { oneLine } from "../../wording.ts";
 import { copied } from "../collect/bounds.ts";
-import type { Outcome } from "../collect/checks.ts";
+import { mainProgram, type Outcome } from "../collect/checks.ts";
+import { effectsOf } from "../collect/shell.ts";
 import { Work } from "../collect/work.ts";
+import { HEADINGS } from "../outline.ts";
 import { digestHtml } from "../page.ts";
-import { subjectOf } from "../reading.ts";
 import type { Label } from "../show.ts";
 import { type Step, stepHtml } from "./events.ts";
 import { pageStart, plainHtml } from "./html.ts";
@@ -34,8 +35,9 @@ export async function* viewPage({ digest, label, events, transcript }: ViewSourc
           Math.max(TOOL_TEXT.least, 2 * Math.round(TOOL_TEXT.whole / 2 / Math.max(1, transcript.events))),
         );
   const conversation = new Conversation(room);
-  yield `${pageStart(label.title, VIEW_STYLE, VIEW_SCRIPT)}<body>\n<main>\n${withTurnLinks(digestHtml(digest, label))}`;
-  yield "<h2>Conversation</h2>\n";
+  const opening = withAnchors(digestHtml(digest, label));
+  yield `${pageStart(label.title, VIEW_STYLE, VIEW_SCRIPT)}<body>\n<main>\n${opening.html}`;
+  yield '<h2 id="conversation">Conversation</h2>\n';
   for await (const event of events) {
     conversation.add(event);
     if (conversation.partIsFull) yield conversation.takePart();
@@ -46,6 +48,8 @@ export async function* viewPage({ digest, label, events, transcript }: ViewSourc
 <output id="status"></output>
 <ol>
 <li><a href="#digest"><strong>Digest</strong></a>
+${opening.contents}
+<li><a href="#conversation"><strong>Conversation</strong></a>
 ${conversation.timeline()}
 </ol>
 </nav>
@@ -55,8 +59,14 @@ ${conversation.timeline()}
 `;
 }
 
-const withTurnLinks = (html: string) =>
-  html.replace(/<strong>(Turn (\d+))(?=[:,])/g, '<strong><a href="#turn-$2">$1</a>');
+/** Links the Digest's entries to their turns, and lists its sections for the timeline. */
+function withAnchors(digest: string): { html: string; contents: string } {
+  let html = digest.replace(/<strong>(Turn (\d+))(?=[:,])/g, '<strong><a href="#turn-$2">$1</a>');
+  const sections = Object.entries(HEADINGS).filter(([, heading]) => html.includes(`<h2>${heading}</h2>`));
+  for (const [id, heading] of sections) html = html.replace(`<h2>${heading}</h2>`, `<h2 id="${id}">${heading}</h2>`);
+  const links = sections.map(([id, heading]) => `<li><a class="section" href="#${id}">${heading}</a>`);
+  return { html, contents: links.join("\n") };
+}
 
 class Conversation {
   readonly #room: number;
@@ -90,7 +100,8 @@ class Conversation {
     Object.assign(step, { result: event, outcome });
     if (outcome && step.event.type === "call") {
       step.anchor = `check-${++this.#checks}`;
-      const link = `<li><a class="check ${outcome}" href="#${step.anchor}">${MARKS[outcome]} ${brief(subjectOf(step.event))}</a>`;
+      const program = mainProgram(effectsOf(step.event.command ?? "").filter((effect) => "key" in effect));
+      const link = `<li><a class="check ${outcome}" href="#${step.anchor}">${MARKS[outcome]} ${brief(program?.key ?? "")}</a>`;
       // A turn with many checks keeps its first and its last ones.
       if (turn.checks.push(link) > TIMELINE.checksOfTurn) turn.checks.splice(2, 1);
     }

@@ -16,6 +16,8 @@ const PLAN_STATUS: Record<Plan["status"], string> = {
   given: "given by the user, so approved",
 };
 const STEP_LENGTH = 280;
+/** With more than these, the goal no longer tells what the last reply is about. */
+const FEW_MESSAGES = 3;
 const REQUEST_LENGTH = 100;
 const STALE_TURNS = 3;
 
@@ -25,7 +27,8 @@ export function standingBlocks(facts: Facts, changed: string[]): Claimant[] {
   const next = nextStep(facts, changed);
   if (next) blocks.push({ lead: `${LEADS.next} ${next}`, claims: CLAIMS.next });
   for (const [index, { turn, text }] of closing.entries()) {
-    const request = said.find((entry) => entry.turn === turn && !entry.author)?.text;
+    const request =
+      said.length > FEW_MESSAGES ? said.find((entry) => entry.turn === turn && !entry.author)?.text : undefined;
     const to = request && !request.includes("```") ? `, to “${inline(request, REQUEST_LENGTH)}”` : "";
     const lead = `${index === 0 ? LEADS.reply : "**And then**"} (turn ${turn}${to})`;
     blocks.push({ lead, text, claims: index === 0 ? CLAIMS.lastReply : CLAIMS.laterReply });
