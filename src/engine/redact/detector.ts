@@ -81,11 +81,12 @@ export function detect(text: string, teamPatterns: readonly TeamPattern[], depth
   const { runs, triggers, leads, literals, escaped } = survey(text);
   const hits: Hit[] = [];
   const doneUpTo: number[] = [];
-  let rank = 0;
+  let [rank, nextRun] = [0, 0];
   const found = ({ start, end, value = text.slice(start, end), parts }: Match) =>
     hits.push({ start, end, rule: (RULES[rank] as Rule).id, rank, value, parts });
   const run = (at: number) => {
-    if (at >= (doneUpTo[rank] ?? 0)) doneUpTo[rank] = (RULES[rank] as Rule).find(text, at, found) ?? 0;
+    if (at >= (doneUpTo[rank] ?? 0))
+      doneUpTo[rank] = (RULES[rank] as Rule).find(text, at, found, runs[nextRun] ?? Number.POSITIVE_INFINITY) ?? 0;
   };
 
   // A string with escapes in it is read only once they are undone, where its lines are lines again.
@@ -93,7 +94,9 @@ export function detect(text: string, teamPatterns: readonly TeamPattern[], depth
   let isDeferred = insideOf(deferred);
   for (let index = 0; index < triggers.length; index += 2) {
     rank = triggers[index + 1] as number;
-    if (!isDeferred(triggers[index] as number)) run(triggers[index] as number);
+    const at = triggers[index] as number;
+    while ((runs[nextRun + 1] ?? at) < at) nextRun += 2;
+    if (!isDeferred(at)) run(at);
   }
 
   const packed: Layer[] = [];

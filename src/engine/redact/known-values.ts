@@ -2,7 +2,7 @@ import { ESCAPES, type EscapeName, undoEscapes } from "./escapes.ts";
 import { isRandom } from "./judge/texture.ts";
 import { isDistinctive } from "./judge/values.ts";
 import { decodeLayer, type Layer } from "./layers.ts";
-import { lowBytes, MIN_RUN_LENGTH } from "./prefilter.ts";
+import { lowBytes, MIN_RUN_LENGTH, viewOf } from "./prefilter.ts";
 import { detached, type Hit } from "./spans.ts";
 
 export const KNOWN_VALUE = "known-value";
@@ -41,7 +41,6 @@ interface Anchor {
   sharing: number;
 }
 
-const viewOf = (bytes: Buffer) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 const gramAt = (view: DataView, at: number) =>
   Math.imul(view.getInt32(at, true) ^ Math.imul(view.getUint16(at + 4, true), 0x85ebca6b), 0x9e3779b1) >>> 2;
 const bitOf = (gram: number) => gram >>> (30 - FILTER_BITS);

@@ -1,6 +1,8 @@
 // The only code that looks at every character. All else runs where this points.
 
 const SHARED_BYTES = 1 << 20;
+/** Lets four bytes be read at the last position. */
+const SLACK = 3;
 let shared: Buffer | undefined;
 
 /**
@@ -9,10 +11,12 @@ let shared: Buffer | undefined;
  */
 export function lowBytes(text: string): Buffer {
   shared ??= Buffer.allocUnsafeSlow(SHARED_BYTES);
-  const bytes = text.length <= SHARED_BYTES ? shared : Buffer.allocUnsafeSlow(text.length);
+  const bytes = text.length + SLACK <= SHARED_BYTES ? shared : Buffer.allocUnsafeSlow(text.length + SLACK);
   bytes.write(text, "latin1");
   return bytes;
 }
+
+export const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 const byteTable = (pattern: RegExp) =>
   Uint8Array.from({ length: 256 }, (_, byte) => Number(pattern.test(String.fromCharCode(byte))));
@@ -66,87 +70,75 @@ interface Keyword<Owner> {
   endsWord: boolean;
 }
 
-const lowByteSpellings = (keyword: string) =>
-  new Set(
-    /[^\0-~]/.test(keyword)
-      ? [keyword, keyword.toUpperCase(), keyword.charAt(0).toUpperCase() + keyword.slice(1)]
-      : [keyword],
-  );
-const folded = (byte: number) => (IS_UPPER[byte] ? byte | 32 : byte);
+const SLOTS = 0x10000;
 
-/** Finds any number of keywords in one pass, in any case: an Aho-Corasick automaton over low bytes. */
+function standsAt(keyword: string, text: string, at: number): boolean {
+  for (let index = 0; index < keyword.length; index++) {
+    const code = text.charCodeAt(at + index);
+    if (code > 127) return text.slice(at, at + keyword.length).toLowerCase() === keyword;
+    if ((IS_UPPER[code] ? code | 32 : code) !== keyword.charCodeAt(index)) return false;
+  }
+  return true;
+}
+
+/**
+ * Finds any number of keywords in one pass, in any case. The first two, three and four bytes at each position are
+ * looked up in a table each. Unlike an automaton's steps these do not wait for one another, and need no building.
+ */
 export class Keywords<Owner> {
-  readonly #columnOf = new Uint8Array(256);
-  /** The next state by state and column. A state is the offset of its row, and odd if keywords end there. */
-  readonly #next: Int32Array;
-  readonly #ending = new Map<number, Keyword<Owner>[]>();
+  /** Three tables in one. A slot holds the number of a bucket. */
+  readonly #slots = new Uint16Array(3 * SLOTS);
+  readonly #buckets: Keyword<Owner>[][] = [[]];
 
   constructor(entries: [keyword: string, owner: Owner][]) {
-    const spelled = entries.flatMap(([written, owner]) => {
-      const keyword = { owner, text: written.replace("\b", "").toLowerCase(), endsWord: written.endsWith("\b") };
-      return [...lowByteSpellings(keyword.text)].map((text) => ({ keyword, bytes: Buffer.from(text, "latin1") }));
-    });
-    let columns = 1;
-    for (const { bytes } of spelled) for (const byte of bytes) this.#columnOf[folded(byte)] ||= columns++;
-    for (let byte = 65; byte <= 90; byte++) this.#columnOf[byte] = this.#columnOf[byte | 32] as number;
-    const width = columns + (columns & 1);
-
-    interface Node {
-      row: number;
-      children: Map<number, Node>;
-      ending: Keyword<Owner>[];
-    }
-    let rows = 0;
-    const newNode = (): Node => ({ row: rows++ * width, children: new Map(), ending: [] });
-    const root = newNode();
-    for (const { keyword, bytes } of spelled) {
-      let node = root;
-      for (const byte of bytes) {
-        const column = this.#columnOf[byte] as number;
-        const child = node.children.get(column) ?? newNode();
-        node.children.set(column, child);
-        node = child;
+    for (const [written, owner] of entries) {
+      const text = written.replace("\b", "").toLowerCase();
+      const keyword = { owner, text, endsWord: written.endsWith("\b") };
+      const [first, rest] = [text.charAt(0), text.slice(1)];
+      const spellings = [text, text.toUpperCase(), first.toUpperCase() + rest, first + rest.toUpperCase()];
+      for (const slot of new Set(spellings.flatMap(slotsFor))) {
+        this.#slots[slot] ||= this.#buckets.push([]) - 1;
+        this.#buckets[this.#slots[slot] as number]?.push(keyword);
       }
-      node.ending.push(keyword);
     }
-
-    // Breadth first, each row starts as a copy of the row of its longest proper suffix.
-    const next = new Int32Array(rows * width);
-    const queue = [{ node: root, suffix: 0 }];
-    for (const { node, suffix } of queue) {
-      next.copyWithin(node.row, suffix, suffix + width);
-      node.children.forEach((child, column) => {
-        const childSuffix = (next[node.row + column] as number) & ~1;
-        const ending = child.ending.concat(this.#ending.get(childSuffix) ?? []);
-        if (ending.length > 0) this.#ending.set(child.row, ending);
-        next[node.row + column] = child.row | Number(ending.length > 0);
-        queue.push({ node: child, suffix: childSuffix });
-      });
-    }
-    this.#next = next;
   }
 
   /** `bytes` are the low bytes of `text`. They are done with before `visit` is first called. */
-  search(text: string, bytes: Uint8Array, visit: (owner: Owner, at: number) => void): void {
-    const stops = stopsOf(bytes, text.length, this.#next, this.#columnOf);
+  search(text: string, bytes: Buffer, visit: (owner: Owner, at: number) => void): void {
+    const stops = stopsOf(viewOf(bytes), text.length, this.#slots);
     for (let index = 0; index < stops.length; index += 2) {
-      const end = stops[index] as number;
-      for (const keyword of this.#ending.get(stops[index + 1] as number) ?? []) {
-        if (keyword.endsWord && IS_LOWER[text.charCodeAt(end)]) continue;
-        const at = end - keyword.text.length;
-        // An ASCII keyword must end in ASCII, and one in another script must not.
-        if (text.charCodeAt(end - 1) >> 8 === keyword.text.charCodeAt(keyword.text.length - 1) >> 8)
-          visit(keyword.owner, at);
+      const at = stops[index] as number;
+      for (const { owner, text: keyword, endsWord } of this.#buckets[stops[index + 1] as number] as Keyword<Owner>[]) {
+        if (standsAt(keyword, text, at) && !(endsWord && IS_LOWER[text.charCodeAt(at + keyword.length)]))
+          visit(owner, at);
       }
     }
   }
 }
 
-function stopsOf(bytes: Uint8Array, length: number, next: Int32Array, columnOf: Uint8Array): number[] {
+function slotsFor(keyword: string): number[] {
+  let gram = 0;
+  for (let index = 0; index < 4; index++) gram |= (keyword.charCodeAt(index) & 255) << (8 * index);
+  if (keyword.length === 1) return Array.from({ length: 256 }, (_, next) => gram | (next << 8));
+  if (keyword.length === 2) return [gram];
+  // Setting one bit in each byte makes letters lower case. The low bits of a product ignore the fourth byte.
+  const hash = Math.imul(gram | 0x20202020, -0x61c8864f);
+  return [keyword.length === 3 ? SLOTS + ((hash << 8) >>> 16) : 2 * SLOTS + (hash >>> 16)];
+}
+
+/** Positions and buckets, in one flat list. It repeats the sums of `slotsFor`, since a call here halves the speed. */
+function stopsOf(view: DataView, length: number, slots: Uint16Array): number[] {
   const stops: number[] = [];
-  for (let index = 0, state = 0; index < length; index++) {
-    state = next[state + (columnOf[bytes[index] as number] as number)] as number;
-    if (state & 1) stops.push(index + 1, --state);
+  for (let at = 0; at < length; at++) {
+    const gram = view.getInt32(at, true);
+    const hash = Math.imul(gram | 0x20202020, -0x61c8864f);
+    const two = slots[gram & 0xffff] as number;
+    const three = slots[0x10000 + ((hash << 8) >>> 16)] as number;
+    const four = slots[0x20000 + (hash >>> 16)] as number;
+    if ((two | three | four) === 0) continue;
+    if (two) stops.push(at, two);
+    if (three) stops.push(at, three);
+    if (four) stops.push(at, four);
   }
   return stops;
 }

@@ -146,7 +146,8 @@ export class Redactor {
   }
 
   async #detect(original: string): Promise<Scan> {
-    const text = withBlankPlaceholders(original);
+    // Old files and progress output end their lines with a carriage return alone.
+    const text = withBlankPlaceholders(original.includes("\r") ? original.replace(/\r(?!\n)/g, "\n") : original);
     const { hits, layers, leads } = detect(text, this.#teamPatterns);
     const open = leads.length > 0 ? openLeads(text, leads, hits) : [];
     return { hits: open.length > 0 ? hits.concat(await secondOpinion(text, open)) : hits, layers };

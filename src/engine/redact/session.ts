@@ -101,12 +101,15 @@ export async function scanSession(
         context.signal?.throwIfAborted();
         const place = `turn ${raw.turn}, ${PLACES[raw.type]}`;
         let index = 0;
+        // `mapTexts` sorts our own keys. Only a tool's arguments need the slower writer.
+        let isInOrder = true;
         const event = mapTexts(raw, (text, isJson) => {
           const scan = scans[index++] ?? NOTHING;
           if (!isJson) return redactor.replace(text, redactor.locate(text, scan), place);
+          isInOrder = false;
           return JSON.parse(redactor.replace(text, redactor.locateInJson(text, scan), place));
         }) as Event;
-        yield { event, line: canonicalJson(event) as Redacted };
+        yield { event, line: (isInOrder ? JSON.stringify(event) : canonicalJson(event)) as Redacted };
       }
     },
   };

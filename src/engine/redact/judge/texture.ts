@@ -29,16 +29,30 @@ function isPronounceable(piece: string): boolean {
   return rare <= (piece.length + 1) / LETTERS_PER_RARE_PAIR;
 }
 
-const ABBREVIATION =
-  /^(?:id|db|to|of|is|in|on|by|at|as|or|no|my|ui|io|js|ts|ip|os|up|it|if|an|be|do|fn|cb|jwt|ssh|ssl|tls|url|uri|sql|xml|css|html|https?|json|aws|gcp|pwd|cfg|ctx|str|src|tmp|msg|std|dns|tcp|cmd|pkg|rsa|sha|kms|pkcs|csrf|smtp|ldap|hmac|npm|utf|sdk|ptr|buf|obj)$/i;
+const ABBREVIATIONS = new Set(
+  `id db to of is in on by at as or no my ui io js ts ip os up it if an be do fn cb jwt ssh ssl tls url uri sql xml css
+  html http https json aws gcp pwd cfg ctx str src tmp msg std dns tcp cmd pkg rsa sha kms pkcs csrf smtp ldap hmac npm
+  utf sdk ptr buf obj`.split(/\s+/),
+);
+
+const isAbbreviation = (piece: string) =>
+  piece.length > 1 && piece.length <= 5 && ABBREVIATIONS.has(piece.toLowerCase());
 
 /** The share of the letters and digits that stand in words. Random text has about a sixth, names nearly all. */
 export function wordShare(text: string): number {
+  // Each judge asks in turn about the same value.
+  if (text !== lastShare.text) lastShare = { text, share: measureWordShare(text) };
+  return lastShare.share;
+}
+
+let lastShare = { text: "", share: 1 };
+
+function measureWordShare(text: string): number {
   let inWords = 0;
   let all = 0;
   for (const piece of piecesOf(text)) {
     all += piece.length;
-    if (isPronounceable(piece) || (piece.length <= 5 && ABBREVIATION.test(piece))) inWords += piece.length;
+    if (isPronounceable(piece) || isAbbreviation(piece)) inWords += piece.length;
   }
   return all === 0 ? 1 : inWords / all;
 }
@@ -79,7 +93,7 @@ function oddsOfWords(text: string): number {
     piecesOf(run).forEach((piece, index) => {
       if (index > 0) odds += ODDS.change;
       if (/^\d/.test(piece)) return;
-      if (ABBREVIATION.test(piece)) odds += ODDS.commonPair;
+      if (isAbbreviation(piece)) odds += ODDS.commonPair;
       else if (piece.length <= 2) odds += ODDS.stub;
       else
         for (let at = 1; at < piece.length; at++)

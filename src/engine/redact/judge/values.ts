@@ -17,14 +17,14 @@ export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value)
 
 const INTERPOLATION = anyOf(
   /[$#]\{[\w{!#@ ][^}]*\}|\{\{.*\}\}|\{%.*%\}|<%.*%>|%\(\w+\)[sd]|%\{\w+\}|^\{[\w.[\]'"():!]*\}$|<[a-z_-]{3,}>/,
-  /^(?:[$#]\{|\{\{|\{\$|<%|<\?)|^\$\d$|^\$[a-z_]{2,}(?:\W\$[a-z_]{2,})+$|^%[-\d.]*[a-z]$|^%[a-z_][\w():.]{2,}%$|\\\([\w.]+\)|^\$\([a-z_][\w.-]*(?:\s|\)|$)|^`[a-z]+\s/,
+  /^(?:[$#]\{|\{\{|\{\$|<%|<\?)|^\$\d$|^%s(?:\W%s)+$|^:\w+:|^\$\w+::|^\$\w+\{\w+\}$|^\$[a-z_]{2,}(?:\W\$[a-z_]{2,})+$|^%[-\d.]*[a-z]$|^%[a-z_][\w():.]{2,}%$|\\\([\w.]+\)|^\$\([a-z_][\w.-]*(?:\s|\)|$)|^`[a-z]+\s/,
 );
 const VARIABLE = /^(?:[$@:!*&]|\$env:|\$\$|\\\$)([A-Za-z_][\w.>:/-]*)!?$/;
 const LOCATION = anyOf(
   /^[a-z][\w+.-]*:\/\/|^(?:arn|vault|env|file|secrets?|ssm|kms|ref|urn|sha\d+|md5):|^ENC[[(]|^projects\/[\w-]+\//,
   /^(?:~|\.\.?|<project>)[\\/]|^[a-z]:\\|^[\w.+-]+@[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.[a-z]{2,}$/,
   /^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[cm]?[jt]sx?|py|go|rs|md|html|png|svg|conf|toml|gpg|enc|age|sql|log|sh)$/,
-  /^[~^<>=v]*\d+\.\d+(?:\.[\dx*]+)*(?:[-+ ].*)?$|^\d{4}-\d\d-\d\d(?:[T ].*)?$|^#[\da-f]{3,8}$|^0x[\da-f]{40}$|^\d+(?:ms|s|m|h|d|px|em|rem|%)$/,
+  /^[~^<>=v]*\d+\.\d+(?:\.[\dx*]+)*(?:[-+ ].*)?$|^\d{4}-\d\d-\d\d(?:[T ].*)?$|^#[\da-f]{3,8}$|^0x[\da-f]{40}$|^(?:ISO|UTF|RFC|\[RFC)-?\d|^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|local|test|internal)(?::\d+)?$|^\d+(?:ms|s|m|h|d|px|em|rem|%)$/,
 );
 
 /** Says where the credential is kept, or is plainly some other kind of thing. */
@@ -66,22 +66,22 @@ const MADE_UP = /^(?:test|fake|mock|dummy|example|sample|invalid|expired|valid|s
 
 /** A call, a link or a comparison, as manuals quote them. */
 const QUOTED_CODE =
-  /^[\w.]+\((?:[a-z_, .]*)\)$|\]\(|:\/\/|^[a-z_.]+=[A-Za-z_]*$|^[a-z_]{4,}(?:\|[a-z_]+(?::[\w,]+)?)+$|^[\\"]+[a-z_.]+[\\"]+$/;
+  /^[\w.]+\((?:[a-z_, .]*)\)+$|\]\(|:\/\/|^[a-z_.]+=[A-Za-z_]*$|^[a-z_]{4,}(?:\|[a-z_]+(?::[\w,]+)?)+$|^[\\"]+[a-z_.]+[\\"]+$/;
 /** What tells a password from the next word of a sentence. */
-const UNLIKE_A_WORD = /\d|\p{L}[@$!#%^&*+?]+\p{L}|^\p{Lu}\p{Ll}+\p{Lu}.*[!@#$%*]$/u;
+const UNLIKE_A_WORD = /\d|\p{L}[@$!#%^&*?]+\p{L}|^\p{Lu}\p{Ll}+\p{Lu}.*[!@#$%*]$/u;
 
 export function isCredential(value: string, meaning: Meaning, join: Join = "firm"): boolean {
   if (value.length < MIN_LENGTH[meaning] || !/[\p{L}\d]/u.test(value)) return false;
   if (meaning === "hint") {
     const isToken =
       TOKEN_CHARACTERS.test(value) ||
-      (/^[!-~]{32,}$/.test(value) && wordShare(value) < 0.3 && !PATTERN_SYNTAX.test(value));
+      (/^[!-[\]-~]{32,}$/.test(value) && wordShare(value) < 0.3 && !PATTERN_SYNTAX.test(value));
     return (
       isToken && !NAMED_PARTS.test(value) && hasGeneratedPart(value) && !isPlaceholder(value) && !isReference(value)
     );
   }
   if (isPlaceholder(value) || isReference(value) || PATTERN_SYNTAX.test(value)) return false;
-  if (QUOTED_CODE.test(value) && (!isRandom(value) || value.includes("://"))) return false;
+  if (QUOTED_CODE.test(value) && (!isMixedRandom(value) || value.includes("://"))) return false;
   if (value.length > MAX_SPACED_LENGTH && value.includes(" ")) return false;
   if (isWords(value)) return meaning === "password" && (join === "firm" ? isChosenWords(value) : isPassphrase(value));
   if (isSentence(value)) return meaning === "password" && join === "firm" && isSpacedPassword(value);
@@ -120,7 +120,8 @@ const HOLDS_UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 
 /** Whether a generated value is, under this name, an id: of a session, a row, or a public signing key. */
 export function onlyIdentifies(value: string, name: string, meaning: Meaning): boolean {
-  if (/signing.?key$/i.test(name)) return /^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value);
+  if (/^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)) return /signing.?key$|^keys?$/i.test(name);
+  if (meaning === "hint" && /^[\da-f]{16}$/.test(value)) return true;
   return meaning === "hint" && (!namesAKey(name) || /^keys?$/i.test(name)) && HOLDS_UUID.test(value);
 }
 

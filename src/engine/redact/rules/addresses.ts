@@ -55,11 +55,10 @@ export const ADDRESS_RULES: Rule[] = [
   {
     id: "url-signature",
     keywords: ["signature=", "sig=", "hmac=", "code="],
-    find(text, at, found) {
-      const pattern =
-        /(?:(?<=[?&;~,][\w-]{0,12}|SignedHeaders=\S{1,200} )(?:signature|sig|hmac)|(?<=[?&#](?:\w{1,12}_?)?)code)="?(?<secret>[\w%+/=~.-]{16,})/diy;
-      return byPattern(pattern, isGenerated)(text, at, found);
-    },
+    find: byPattern(
+      /(?:(?<=[?&;~,][\w-]{0,12}|SignedHeaders=\S{1,200} )(?:signature|sig|hmac)|(?<=[?&#](?:\w{1,12}_?)?)code)="?(?<secret>[\w%+/=~.-]{16,})/diy,
+      isGenerated,
+    ),
     catches: [
       "https://files.example.test/a?X-Amz-Signature=«{h64}»&x=1",
       "https://app.example.test/callback?code=«{u32}»",

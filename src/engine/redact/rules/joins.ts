@@ -75,13 +75,16 @@ const JOINS: [pattern: string, read: Reader][] = [
     inSentence,
   ],
   [source`\(\s{0,40}`, firstArgument],
-  [source`["']?,(?:${BREAK}| ?)(?:default ?[=:] ?)?`, nextInList],
+  [source`["']?,(?:${BREAK}| ?)(?:default ?[=:] ?)?`, warily(nextInList)],
   [
     source`${CLOSE}${SPACE}[|│┃]${SPACE}`,
     (text, at, label) => (text[at] === "|" ? undefined : loosely(text, at, label)),
   ],
   [source`${CLOSE}[ \t]{1,60}(?:[05789] (?=\S{6}))?(?=\S)`, warily(afterSpace)],
-  [source`(?:${CLOSE} ${IS}|['’]s)(?: (?:now|still|just|currently|set to|jetzt))?:? {1,4}`, inSentence],
+  [
+    source`(?:${CLOSE} (?<!pass (?=to|on|as))${IS}|['’]s)(?: (?:now|still|just|currently|set to|jetzt))?:? {1,4}`,
+    inSentence,
+  ],
   [source` ?(?:[是为為はをが는은]|就是|改为|改成|设置为|คือ)[:：、]? ?`, inSentence],
   [source`(?<=[\u0e00-\ud7ff])`, loosely],
   [source`${CLOSE}(?: [^\s:=]{1,40}){1,6}? ${IS}(?: (?:now|still|set to))?:? {1,4}`, acrossWords(inSentence)],

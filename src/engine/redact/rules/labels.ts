@@ -4,7 +4,7 @@ import { isEverydayWord, valueOfLabel } from "./joins.ts";
 import { valueNear, valuesInSection } from "./nearby.ts";
 import type { Label } from "./readers.ts";
 import { inFull, valueAt } from "./reading.ts";
-import { matchAt, type Rule, skip } from "./rule.ts";
+import { lineAfter, matchAt, type Rule, skip } from "./rule.ts";
 import { valuesBelow } from "./tables.ts";
 
 const MAX_NAME_LENGTH = 80;
@@ -34,17 +34,27 @@ function nameAt(text: string, at: number): Omit<Label, "meaning"> {
   return { start, end, name: text.slice(start, end) };
 }
 
+function meansSomethingElse(text: string, start: number, name: string): boolean {
+  // A test's verdict, the system's list of users, and two letters amid packed data.
+  if (name === "PASS") return !/^["']? ?=/.test(lineAfter(text, start + name.length, 3));
+  if (name === "passwd") return text[start - 1] === "/";
+  return name === "Pw" && /\S/.test(text.charAt(start - 1));
+}
+
+const HINT_REACH = 600;
+const GENERATED_BUT_NO_RUN = /[^A-Za-z\d]{1,8}(?:[a-z\d]{14}|[A-Z\d]{14}|[^\s"']{16,200}["']|\w{0,8}\d)/y;
 const NEXT_ITEM = /["']?,\s{0,40}(?=["'])|\r?\n[ \t]{0,40}- /y;
 
 export const labelledSecret: Rule = {
   id: "secret",
   keywords: NAME_KEYWORDS,
-  find(text, at, found) {
+  find(text, at, found, nextRun) {
     const { start, end, name } = nameAt(text, at);
     const meaning = meaningOf(name, wordBefore(text, start));
-    // A test's verdict, and the system's list of users.
-    if (!meaning || (name === "PASS" && text[end] !== "=") || (name === "passwd" && text[start - 1] === "/"))
-      return end;
+
+    if (!meaning || meansSomethingElse(text, start, name)) return end;
+    // Most labels only hint, and stand in code with nothing generated near them.
+    if (meaning === "hint" && nextRun - end > HINT_REACH && !matchAt(GENERATED_BUT_NO_RUN, text, end)) return end;
     const label = { start, end, name, meaning };
     let value = valueOfLabel(text, label);
     let done = end;
@@ -93,6 +103,7 @@ export const labelledSecret: Rule = {
     "machine git.example.test login deploy password «{a12}»",
     "| `SMTP_PASS` | `«{a12}»` |",
     "user,password,role\ndana,«{a12}»,admin\nlee,«{a12}»,reader",
+    'system,password,note\rdb,«K{a9}42»,"two\nlines"\r\rci,«K{a9}42»,,',
     "The password for staging is «{a12}».",
     "Das Passwort lautet «{a12}»",
     "Mot de passe : «{a12}»",

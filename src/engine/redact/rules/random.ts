@@ -9,7 +9,7 @@ const LENGTH = { least: 20, most: 2048 };
 const TOKEN = /[\w+/-]+(?:[.~](?=[\w+/-]{0,12}[\dA-Z])[\w+/-]{6,}|:(?=[\w+/-]{0,12}[\dA-Z])[\w+/-]{20,})*={0,2}/y;
 /** A mark that ends in a character which runs do not hold. */
 const DETACHED_PREFIX = /(?<![\w./:-])(?:(?:[a-z][a-z\d]{0,5}[.~]){1,3}|(?:\d{4}|0)\.|\d{1,9}\|)$/;
-const PREFIX = /^(?:(?:[a-z][a-z\d]{0,15}|[A-Z][A-Z\d]{1,11}|[A-Z][a-z]{1,11}|\d{1,7})[_.~|-]){1,4}/;
+const PREFIX = /^(?:(?:[a-z][a-z\d]{0,15}|[A-Z][A-Z\d]{1,11}|[A-Z][a-z]{1,11}|\d{1,7})[_.~|-](?<![\da-f]{8}-)){1,4}/;
 
 /** In a prefix, these say that the rest is a credential. */
 const SECRET_MARK = /^(?:[sra]k|sdk|api|pat|tok|tkn|sec|priv|private|auth|access|live|pw)$|(?:key|token|secret)$/;
@@ -40,14 +40,17 @@ interface Candidate {
 
 function candidateAt(text: string, start: number, end: number): Candidate | undefined {
   const token = text.slice(start, end);
+  if (!/[A-Za-z\d]{8}/.test(token)) return undefined;
   const [before, after] = [lineBefore(text, start, 120), lineAfter(text, end, 60)];
+  // The commonest by far, and the cheapest to tell.
+  if (/^sha\d+-/.test(token) || /(?:sha\d+|md5)[=:][\w-]*$/i.test(before.slice(-50))) return undefined;
   const isInPath =
     /^\/[a-z]{2,}\/|^[a-z.-]{2,}\/[a-z.-]{2,}\/|\/[a-z-]{3,}\//.test(token) ||
     /\w[./\\@]$|[#%]$|:$(?<=\w:)(?<!(?:key|token):)/i.test(before.slice(-8));
   if (isInPath || /^(?:\.[a-z]{1,5}\d?\b|[(@\\])/.test(after)) return undefined;
   const prefix = PREFIX.exec(token)?.[0] ?? "";
   const body = token.slice(prefix.length);
-  if (body.length < LENGTH.least || wordShare(body) >= 0.6 || !isRandom(body)) return undefined;
+  if (body.length < LENGTH.least || !(isUuid(body) || (wordShare(body) < 0.6 && isRandom(body)))) return undefined;
   const isMuchDivided = body.split(/[_.-]/).length > 3 + body.length / 16 && !isUuid(body.slice(0, 36));
   if (isMuchDivided || !hasGeneratedPart(body) || isPlaceholder(token)) return undefined;
   // An encoding's alphabet: chance would have repeated a character.

@@ -57,7 +57,7 @@ export const assigned: Reader = (text, from, label) => {
   const quoted = quotedAt(text, from);
   if (quoted) return judged(quoted, meaning, "firm");
   // ODBC quotes with braces.
-  const braced = text[label.start - 1] === ";" ? skip(/\{[^{}\n]{0,200}\d[^{}\n]{0,200}(?=\})/y, text, from) : from;
+  const braced = text[label.start - 1] === ";" ? skip(/\{[^{}\n]{0,200}[\d-][^{}\n]{0,200}(?=\})/y, text, from) : from;
   if (braced > from) return judged(valueIn(text, from + 1, braced, true), meaning, "firm");
   const at = skip(SCHEME, text, from);
   if (at > from) return judged(valueAt(text, at), meaning === "hint" ? "token" : meaning, "loose");

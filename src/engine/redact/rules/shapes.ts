@@ -66,6 +66,13 @@ export const SHAPE_RULES: Rule[] = [
     ["class AzSearchClient"],
   ),
   shape(
+    "azure-key",
+    ['"keyName"'],
+    /"keyName":[^{}]{0,120}?"value": ?"(?<secret>[A-Za-z\d+/]{40,}={0,2})/dy,
+    ['{"keyName": "key1", "permissions": "FULL", "value": "«{b86}==»"}'],
+    ['{"keyName": "theme", "value": "dark"}'],
+  ),
+  shape(
     "terraform-token",
     [".atlasv1."],
     /(?<=(?<head>[A-Za-z\d]{14}))(?<secret>\.atlasv1\.[\w=-]{40,})/dy,
@@ -134,6 +141,20 @@ export const SHAPE_RULES: Rule[] = [
     /(?<=\b(?<head>00D[A-Za-z\d]{12,15}))(?<secret>!A[\w.]{0,4}[\w.-]{60,}\w)/dy,
     ["«00D{a12}!AQ{a90}»"],
     ["if (!Array.isArray(list))"],
+  ),
+  shape(
+    "k3s-token",
+    ["::server:", "::node:"],
+    /(?<=(?<head>K10[\da-f]{64}))(?<secret>::[a-z]+:[\w.-]{8,})/dy,
+    ["«K10{h64}::server:{h32}»"],
+    ["app::server::start"],
+  ),
+  shape(
+    "asana-token",
+    ["1/1", "2/1"],
+    /\b(?<secret>\d(?:\/\d{13,17}){1,2}:[\da-f]{32})\b/dy,
+    ["«1/1{d15}:{h32}»"],
+    ["1/1/2027"],
   ),
   shape(
     "paseto",

@@ -1,12 +1,13 @@
 // Values that stand apart from their name: in a column, or in the same place of another list.
-import { meaningOf } from "../judge/names.ts";
-import { isCredential } from "../judge/values.ts";
+import { meaningOf, namesAKey } from "../judge/names.ts";
+import { isCredential, isStriking } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
 import type { Label } from "./readers.ts";
 import { isCode } from "./reading.ts";
 import { lineAfter, lineBefore, type Match, matchAt, type Rule } from "./rule.ts";
 
 const MAX_ROW_LENGTH = 2048;
+const MAX_GAPS = 3;
 const CELLS = {
   "|": /[^|│┃]+/g,
   "\t": /[^\t]+/g,
@@ -14,7 +15,7 @@ const CELLS = {
   ";": /(?<=^|;)(?:"[^"]*"|[^;]*)/g,
   " ": /\S+(?: \S+)*/g,
 };
-const PADDING = /^([\s"'`*]*)(.*?)[\s"'`*]*$/s;
+const PADDING = /^([\s"'`*]*)(.*[^\s"'`*])?/s;
 
 function cellsOf(row: string, offset: number, cell: RegExp): (Span & { text: string })[] {
   return Array.from(row.trimEnd().matchAll(cell), ({ 0: whole, index }) => {
@@ -24,43 +25,59 @@ function cellsOf(row: string, offset: number, cell: RegExp): (Span & { text: str
   });
 }
 
-const ENDS_CELL = /["`*]{0,2}(?: {0,60}([|│┃\t])|([,;])(?=["\w])|( ) |[ \r]{0,60}\n)/y;
+const ENDS_CELL = /["`*]{0,2}(?: {0,60}([|│┃\t])|([,;])(?=["\w,;\r\n])|( ) |[ \r]{0,60}\n)/y;
 const HEADING = /^[^=(){}[\]<>:;./]{0,40}$/;
 const RULING = /^[\s\d→]{0,10}[\s|:+=─┼├┤╪═━╇┡┩-]+$/;
 const ACCOUNT = /user|login|e-?mail|account/i;
 
-/** If `label` heads a column, reports the credentials below it. */
-export function valuesBelow(text: string, label: Label, found: (match: Match) => void): void {
-  const ending = label.meaning !== "hint" || /key$/i.test(label.name) ? matchAt(ENDS_CELL, text, label.end) : null;
-  if (!ending) return;
+/** The row at `start`. A quoted cell can hold line breaks. */
+function rowAt(text: string, start: number): string {
+  const line = lineAfter(text, start, MAX_ROW_LENGTH);
+  if (line.split('"').length % 2 === 1) return line;
+  return /^(?:"[^"]*"|[^"\n])*/.exec(text.slice(start, start + MAX_ROW_LENGTH))?.[0] ?? line;
+}
+
+/** The column that `label` heads, if its line is a table's header. */
+function columnOf(text: string, label: Label) {
+  const mayHead = (label.meaning !== "hint" || namesAKey(label.name)) && !/\d/.test(label.name);
+  const ending = mayHead ? matchAt(ENDS_CELL, text, label.end) : null;
+  if (!ending) return undefined;
   const before = lineBefore(text, label.start, 300);
   const separator = ending[1] ?? ending[2] ?? ending[3] ?? /([|│\t,;]| (?= )) ?["`]?[\w ]{0,20}$/.exec(before)?.[1];
-  if (!separator) return;
+  if (!separator) return undefined;
   const cell = CELLS[separator as keyof typeof CELLS] ?? CELLS["|"];
-  let start = label.start - before.length;
+  const start = label.start - before.length;
   const header = lineAfter(text, start, 600);
   const headings = cellsOf(header, start, cell);
-  if (headings.length < 2 || !headings.every((each) => HEADING.test(each.text))) return;
-  const column = headings.findIndex(({ end }) => end === label.end);
-  if (column < 0) return;
+  const index = headings.findIndex(({ end }) => end === label.end);
+  if (index < 0 || headings.length < 2 || !headings.every((each) => HEADING.test(each.text))) return undefined;
+  const listsAccounts = separator !== " " && ACCOUNT.test(header) && !header.includes(", ");
+  return { cell, index, width: headings.length, listsAccounts, firstRow: start + header.length + 1 };
+}
 
+/** If `label` heads a column, reports the credentials below it. */
+export function valuesBelow(text: string, label: Label, found: (match: Match) => void): void {
+  const column = columnOf(text, label);
+  if (!column) return;
   const meaning = label.meaning === "password" ? "password" : "hint";
-  const join = separator !== " " && ACCOUNT.test(header) && !header.includes(", ") ? "firm" : "loose";
-  for (start += header.length + 1; text[start - 1] === "\n"; ) {
-    const row = lineAfter(text, start, MAX_ROW_LENGTH);
-    if (!RULING.test(row)) {
-      const cells = cellsOf(row, start, cell);
-      const value = cells[column];
-      // A row that could head the column itself will be read as a header in its turn.
-      if (
-        cells.length !== headings.length ||
-        !value ||
-        (value.text.length < 40 && meaningOf(value.text) && !/\d/.test(value.text))
-      )
-        break;
-      if (isCredential(value.text, meaning, join) && !isCode(value.text)) found(value);
-    }
-    start += row.length + 1;
+  let gaps = 0;
+  for (let start = column.firstRow, row = ""; text[start - 1] === "\n" && gaps <= MAX_GAPS; start += row.length + 1) {
+    row = rowAt(text, start);
+    if (row.trim() === "") gaps++;
+    if (row.trim() === "" || RULING.test(row)) continue;
+    const cells = cellsOf(row, start, column.cell);
+    const value = cells[column.index];
+    if (!value || (cells.length !== column.width && cells.findLastIndex((cell) => cell.text) >= column.width)) return;
+    // Such a row is read as a header in its turn.
+    if (meaningOf(/[^\s\d]*$/.exec(value.text.slice(-80))?.[0] ?? "")) return;
+    // Past a blank line, the table may have ended.
+    const isSure = gaps === 0 && cells.length >= column.width;
+    const isSecret = isSure
+      ? isCredential(value.text, meaning, column.listsAccounts ? "firm" : "loose")
+      : isStriking(value.text, meaning);
+    if (isSecret && !isCode(value.text)) found(value);
+    if (isSecret) gaps = 0;
+    else if (!isSure) gaps++;
   }
 }
 

@@ -109,6 +109,8 @@ function vendorRule([id, written, least, alphabet = "plain"]: Vendor): Rule {
     find(text, start, found) {
       const prefix = prefixes.find((each) => text.startsWith(each, start));
       if (!prefix || WORD_CHARACTER.test(text.charAt(start - 1))) return undefined;
+      // Inside base64url, a short mark turns up by chance.
+      if (prefix.length <= 3 && /[_-]/.test(text.charAt(start - 1))) return undefined;
       const end = skip(BODIES[alphabet], text, start + prefix.length);
       const body = text.slice(start + prefix.length, end);
       if (body.length < least) return end;
