@@ -99,6 +99,14 @@ test("of a chatty agent's remarks, what only announces a step goes and what expl
   );
 });
 
+test("a chatty agent's announcement stays if it gives a reason, and its last reply always does", () => {
+  const story = begun();
+  for (const text of ["Now update the parser:", "Let me fix it.", "Next, the docs:", "Now add a case."])
+    story.say(text).read("a");
+  story.say("Let me check line endings, which the real files have and ours lack.").read("b");
+  expect(story.say("I need to write the shrinker.").digest()).toMatch(/write the shrinker[\s\S]*real files have/);
+});
+
 test("a long reply keeps its opening, its reason and its conclusion, and not its code, its table or its question", () => {
   const list = Array.from({ length: 60 }, (_, index) => `- Węzeł ${index} działa normalnie, bez skoków obciążenia`);
   const reply = [

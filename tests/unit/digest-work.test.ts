@@ -97,6 +97,12 @@ describe("the last check", () => {
     );
   });
 
+  test("log lines that only mention errors do not crowd the failure out", () => {
+    const log = (name) => Array.from({ length: 300 }, (_, index) => `[I] ${name} ${index}\n`).join("");
+    const output = `${log("error counter")}expected 9, was 8\n${log("timeout_ms")}`;
+    expect(last(begun().shell("make test", output, 1))).toContain("expected 9, was 8");
+  });
+
   test("finds the failing line in megabytes of output", () => {
     const noise = "ok  pkg 0.1s\n".repeat(100_000);
     expect(last(begun().shell("go test ./...", `${noise}--- FAIL: TestTabs\n${noise}`, 1))).toContain("TestTabs");

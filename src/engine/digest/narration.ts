@@ -1,5 +1,5 @@
 // Sentences that only announce the next tool call, or say that all is well.
-import { PUNCTUATION, REASON, sentencesOf, wordSet } from "./cues.ts";
+import { PUNCTUATION, REASON, RETREAT, sentencesOf, wordSet } from "./cues.ts";
 
 const LOOKING = wordSet(
   "check look read run rerun start begin see search find examine verify explore review invoke launch investigate help " +
@@ -23,6 +23,8 @@ const SUBJECT = /^(?:(let me|let s)|(?:i|we) (?:ll|will|(?:also )?need to|want t
 const COURTESY =
   /^(?:let me know|here['’]s (?:a |the )?(?:\w+ )?(?:summary|overview)|what are we working on|(?:now )?I (?:now |believe I )?have (?:enough|all the|a \w+ (?:understanding|picture)))\b/i;
 const SECOND_CLAUSE = /.{16}[,:;—] ?.{12}/;
+/** One that goes on to say something, and not to announce more. */
+const TELLING_CLAUSE = /.{12}[,:;—] (?!and |then |let me |so I ).{24}/;
 const LENGTH = { sentence: 200, introduction: 120 };
 
 /** What merely sounds like narration is taken for it only if the agent is `chatty`. */
@@ -31,6 +33,7 @@ export function isNarration(sentence: string, last: boolean, chatty: boolean): b
   const words = sentence.toLowerCase().split(PUNCTUATION).filter(Boolean);
   const start = words.findIndex((word) => !PLEASANT.has(word) && !(Number(word) >= 0));
   if (start < 0 || (COURTESY.test(sentence) && words.length < 16)) return true;
+  if (TELLING_CLAUSE.test(sentence) || RETREAT.test(sentence)) return false;
   // In any language, a colon with nothing after it introduces the tool call.
   const introduces = last && sentence.length < LENGTH.introduction && /(?:[:：…]|\.\.\.)$/.test(sentence);
   if (chatty && introduces && !REASON.test(sentence)) return true;

@@ -3,10 +3,10 @@ import { inert } from "../../wording.ts";
 import { copied, GAP } from "./bounds.ts";
 import type { Outcome } from "./checks.ts";
 
-const LINES = { whole: 12, failing: 24, tail: 3, length: 400 };
+const LINES = { whole: 12, failing: 24, alike: 3, tail: 3, length: 400 };
 
 const FAILURE =
-  /^[ \t]{0,16}(?:(?:--- )?FAIL|\[ERROR\]|panic:|error(?:\[\w+\])?:|Traceback|not ok\b|make.{0,8}\*\*\*)|\b[1-9]\d* (?:failed|failing|failures?|errors?|issues?)\b|\bFAILED\b|BUILD FAILURE|\berror TS\d|ERROR task failed|^[\w./-]{1,200}\.go:\d+:\d+: /m;
+  /^[ \t]{0,16}(?:(?:--- )?FAIL|\[ERROR\]|panic:|error(?:\[\w+\])?:|Traceback|not ok\b|make.{0,8}\*\*\*)|\b[1-9]\d* (?:failed|failing|failures?|errors?|issues?)\b|\bFAILED\b|:FAIL:|BUILD FAILURE|\berror TS\d|ERROR task failed|^[\w./-]{1,200}\.go:\d+:\d+: /m;
 const TALLY =
   /\b\d+ (?:passed|failed|passing|failing|examples|issues)\b|^Tests(?: run)?:|^test result:|^Ran \d+ tests?/m;
 const TROUBLE =
@@ -30,17 +30,23 @@ export function tellingLines(output: string, outcome: Outcome, talliesOnly: bool
   }
   if (lines.length <= LINES.whole) return lines.map(shown);
 
-  const wanted = new Map<string, number>();
+  const wanted = new Set<string>();
+  const alike = new Map<string, number>();
   let previous = false;
   for (const [index, whole] of lines.entries()) {
     const line = whole.slice(0, LINES.length);
     const fine = FINE.test(line);
     const troubled = !fine && TROUBLE.test(line);
     const keep = troubled || (!fine && (previous || index >= lines.length - LINES.tail));
-    if (keep && !wanted.has(whole)) wanted.set(whole, index);
     previous = troubled;
+    if (!keep || wanted.has(whole)) continue;
+    // Log lines that differ only in their numbers would crowd out the failure.
+    const pattern = line.replace(/\d+/g, "");
+    const times = (alike.get(pattern) ?? 0) + 1;
+    alike.set(pattern, times);
+    if (times <= LINES.alike || index >= lines.length - LINES.tail) wanted.add(whole);
   }
-  const kept = [...wanted.keys()];
+  const kept = [...wanted];
   if (kept.length === 0) return lines.slice(-LINES.whole).map(shown);
   if (kept.length <= LINES.failing) return kept.map(shown);
   // Logs that merely mention an error must not crowd out the runner's own verdicts.

@@ -99,7 +99,9 @@ export class Judgement {
   #sift(statement: Statement, chatty: boolean): string {
     if (this.isRoutine(statement)) return "";
     const whole = statement.bySubagent || (isReply(statement) && statement.text.length > BYTES.reply);
-    const text = whole ? withoutPreamble(statement.text) : withoutNarration(statement.text, chatty);
+    const text = whole
+      ? withoutPreamble(statement.text)
+      : withoutNarration(statement.text, chatty && !isReply(statement));
     return bytes(text) < (chatty && statement.follows !== "failure" ? BYTES.remark : BYTES.least) ? "" : text;
   }
 

@@ -36,7 +36,7 @@ export class Words {
       return;
     }
     // A message that was interrupted and sent again with more is there once.
-    const draft = this.#said.get(this.#lastKey)?.text.replace(/\W+$/, "");
+    const draft = this.#said.get(this.#lastKey)?.text.replace(/[.?!。？！]$/, "");
     if (entry.remark === "interrupting" && draft && entry.text.startsWith(draft)) this.#said.delete(this.#lastKey);
     this.#lastKey = key;
     const held = this.#said.size;
