@@ -80,6 +80,16 @@ describe("saving", () => {
     await expect(save(ada, { note: "x", session: "no-such-id" })).rejects.toMatchObject({ code: "session-not-found" });
   });
 
+  test("carries notes that have no session into the next mechanical save, and not into other notes", async () => {
+    const ada = hookedUser();
+    await save(ada, { goal: SEARCH });
+    expect((await save(ada, { goal: "Invoices match the till" })).checkpoint.body).not.toContain(SEARCH);
+    const session = ada.session();
+    await session.turn(PRICES);
+    await session.end();
+    expect(await ada.session().start()).toMatch(new RegExp(`Invoices match the till.*${PRICES}`, "s"));
+  });
+
   test("takes notes up to the limit and refuses longer ones", async () => {
     const ada = hookedUser({ limits: { noteBytes: 10 } });
     await expect(save(ada, { note: "12345678901" })).rejects.toMatchObject({ code: "past-limit" });

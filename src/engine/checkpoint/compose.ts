@@ -51,7 +51,7 @@ export async function compose(occasion: Occasion, context: Context): Promise<Che
   const redactor = read?.redactor ?? (await redactorWithout(occasion, raw, context));
   const shown = await redactor.redactJson(raw, "notes");
   const session = owner && sessionKey(owner);
-  const lineage = traceLineage({ project, session, given: [...given] }, context);
+  const lineage = traceLineage({ project, session, given: [...given], isNoted: Boolean(shown.notes) }, context);
   const notes = shown.notes ? { text: shown.notes, written: created } : lineage.notes;
   const stated = goalIn(shown.notes ?? "") ?? lineage.goal ?? read?.facts.goal?.text;
   const goal = stated && !isFiller(stated) ? oneLine(stated, LENGTH.goal) : undefined;

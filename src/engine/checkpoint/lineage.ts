@@ -24,9 +24,11 @@ export interface Heir {
   session?: string | undefined;
   /** The names of the checkpoints that the session was given or resumed. */
   given: (string | undefined)[];
+  /** It brings notes of its own. */
+  isNoted: boolean;
 }
 
-export function traceLineage({ project, session, given }: Heir, context: Context): Lineage {
+export function traceLineage({ project, session, given, isNoted }: Heir, context: Context): Lineage {
   const shelf = Shelf.of(project, context);
   const all = [...withStates(project, context)];
   const own = all.filter((checkpoint) => session && checkpoint.session === session);
@@ -34,7 +36,7 @@ export function traceLineage({ project, session, given }: Heir, context: Context
     .flatMap((name) => shelf.read(name) ?? [])
     .filter((each) => !session || each.session !== session);
   // Notes saved where the session could not be told apart would be hidden by this newer checkpoint.
-  const loose = all.filter((checkpoint) => !checkpoint.session && checkpoint.state === "waiting");
+  const loose = isNoted ? [] : all.filter((checkpoint) => !checkpoint.session && checkpoint.state === "waiting");
 
   const isFaded = ({ notesWritten = "" }: Checkpoint) =>
     context.now().getTime() - Date.parse(notesWritten) > INHERITED_NOTES.keptMs;
