@@ -124,6 +124,19 @@ describe("a session that began from a pick-up", () => {
     expect(section(third, "Tried and undone")).toMatch(/ann, turn 2[\s\S]*hides the duplicate keys/);
   });
 
+  test("what A left open reaches C, and the prompt that only picked it up does not", () => {
+    const story = begun()
+      .add("plan", { text: "1. Quote" })
+      .add("todos", { items: [{ text: "Backfill March", status: "pending" }] });
+    const shown = showDigest(story.digest(), { handle: "rows-a", sender: "ann" });
+    const second = new Story().user("please pick up rows-a").add("pick-up", { digest: shown }).digest();
+    expect(second).not.toContain("please pick up");
+    const third = pickedUp(showDigest(second, { handle: "rows-b", sender: "bo" })).digest();
+    expect(third).toMatch(
+      /ann, turn 1, the plan \(not approved\):.*Quote\n.*ann, turn 1, todos still open then:.*Backfill March/,
+    );
+  });
+
   test("resumed turns are not told twice", () => {
     const story = new Story().add("pick-up", { digest: first() }).user(GOAL, { author: "ann" });
     const digest = story.user("Never reorder columns.\nFinance reads them by position.", { author: "ann" }).digest();

@@ -133,8 +133,9 @@ export class FactCollector {
   #pickUp({ digest, turn }: EventOf<"pick-up">): void {
     const { goal, said, ...rest } = inherit(digest);
     if (goal && !this.#inherited && this.#work.checks.changes === 0 && turn <= OPENING_TURNS) {
-      this.#words.inherit(goal, said);
+      this.#words.inherit(goal, said, rest.handle);
       this.#inherited = rest;
+      this.#request = undefined;
     }
   }
 

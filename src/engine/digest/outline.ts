@@ -18,6 +18,8 @@ export const HEADINGS = {
 } as const;
 export type Heading = (typeof HEADINGS)[keyof typeof HEADINGS];
 
+export const LEADS = { next: "**Next:**", reply: "**Last reply**", plan: "**Plan**", todos: "**Open todos**" };
+
 export interface Block {
   /** One line of Markdown, ours or already made safe. It begins with `- ` in a list. */
   lead: string;

@@ -3,9 +3,8 @@ import { inert } from "../wording.ts";
 import { type Claim, cutCount, fit } from "./budget.ts";
 import { wordingWeight } from "./collect/statements.ts";
 import { wordsWeight } from "./collect/words.ts";
-import { type Block, HEADINGS, isItem, readLabel, readOutline } from "./outline.ts";
+import { type Block, HEADINGS, isItem, LEADS, readLabel, readOutline } from "./outline.ts";
 import { CLAIMS, findingClaims, SHARES, saidClaims } from "./sections/claims.ts";
-import { LEADS } from "./sections/standing.ts";
 
 export function shrink(digest: string, budgetBytes: number, searchable = true): string {
   const { opening, sections } = readOutline(inert(digest));

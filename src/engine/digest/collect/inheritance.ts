@@ -2,7 +2,7 @@
 import { oneLine } from "../../wording.ts";
 import type { Entry } from "../facts.ts";
 import { readFrontMatter } from "../front-matter.ts";
-import { HEADINGS, type Heading, readLabel, readOutline } from "../outline.ts";
+import { HEADINGS, type Heading, LEADS, readLabel, readOutline } from "../outline.ts";
 import { copied } from "./bounds.ts";
 import { wordingWeight } from "./statements.ts";
 import { wordsWeight } from "./words.ts";
@@ -17,6 +17,12 @@ export interface Inheritance {
 }
 
 const LONGEST_DIGEST = 64_000;
+const STANDING = new Map([
+  [LEADS.reply, "the last reply"],
+  [LEADS.plan, "the plan"],
+  [LEADS.todos, "todos still open then"],
+]);
+const STANDING_WEIGHT = 4;
 
 export function inherit(shown: string): Inheritance {
   const digest = copied(shown.slice(0, LONGEST_DIGEST)).replaceAll("\r\n", "\n");
@@ -24,8 +30,9 @@ export function inherit(shown: string): Inheritance {
   const sender = oneLine(String(fields.sender ?? ""), 80) || "an earlier sender";
   const { sections } = readOutline(body);
 
+  const blocksOf = (heading: Heading) => sections.find((section) => section.heading === heading)?.blocks ?? [];
   const entries = (heading: Heading, weigh: (entry: Omit<Entry, "weight">) => number): Entry[] =>
-    (sections.find((section) => section.heading === heading)?.blocks ?? []).flatMap(({ lead, text = "" }) => {
+    blocksOf(heading).flatMap(({ lead, text = "" }) => {
       const label = readLabel(lead);
       if (!label) return [];
       const { turn, author = sender, remark, rest } = label;
@@ -33,12 +40,21 @@ export function inherit(shown: string): Inheritance {
       return entry.text ? { ...entry, weight: weigh(entry) } : [];
     });
 
+  // This session may not have got to all that was open then, so it stays on record.
+  const standing = blocksOf(HEADINGS.standing).flatMap(({ lead, text }): Entry[] => {
+    const [, name = "", turn, status = ""] = /^(\*\*[^*]+\*\*) \(turn (\d{1,9})(?:\): (.*))?/.exec(lead) ?? [];
+    const remark = STANDING.get(name);
+    if (!remark || !text) return [];
+    const doubt = status.includes("not approved") ? " (not approved)" : "";
+    return [{ turn: Number(turn), author: sender, remark: remark + doubt, text, weight: STANDING_WEIGHT }];
+  });
+
   return {
     sender,
     handle: typeof fields.handle === "string" ? oneLine(fields.handle, 120) : undefined,
     goal: entries(HEADINGS.goal, () => 0)[0],
     said: entries(HEADINGS.said, wordsWeight),
-    findings: entries(HEADINGS.findings, ({ text }) => 1 + wordingWeight(text)),
+    findings: [...entries(HEADINGS.findings, ({ text }) => 1 + wordingWeight(text)), ...standing],
     attempts: entries(HEADINGS.attempts, () => 0),
   };
 }

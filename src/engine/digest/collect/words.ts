@@ -72,11 +72,18 @@ export class Words {
   }
 
   /** The session began from a pick-up, so whatever was said to start it is not its goal. */
-  inherit(goal: Entry, said: Entry[]): void {
+  inherit(goal: Entry, said: Entry[], handle = ""): void {
     const own = [...(this.#goal ? [this.#goal] : []), ...this.#said.values()].sort((a, b) => a.turn - b.turn);
     this.#said.clear();
     this.#goal = goal;
-    for (const entry of [...said, ...own]) this.add(entry);
+    const saysMore = ({ text }: Entry) =>
+      !isFiller(
+        text
+          .replace(handle, "")
+          .replace(/\S*pick[ -]?up/i, "")
+          .trim(),
+      );
+    for (const entry of [...said, ...own.filter(saysMore)]) this.add(entry);
   }
 
   /** Work began on a short request, so that was a real one. */

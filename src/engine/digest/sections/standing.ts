@@ -4,10 +4,9 @@ import type { Claimant } from "../budget.ts";
 import type { Plan } from "../collect/standing.ts";
 import { closingQuestion, NEXT, sentencesOf } from "../cues.ts";
 import type { Facts } from "../facts.ts";
+import { LEADS } from "../outline.ts";
 import { code, inline } from "../quoting.ts";
 import { CLAIMS } from "./claims.ts";
-
-export const LEADS = { next: "**Next:**", reply: "**Last reply**", plan: "**Plan**" };
 
 const PLAN_STATUS: Record<Plan["status"], string> = {
   proposed: "proposed, and **not approved**",
@@ -46,7 +45,7 @@ export function standingBlocks(facts: Facts, changed: string[]): Claimant[] {
   }
   if (todos && open.length > 0) {
     blocks.push({
-      lead: `**Open todos** (turn ${todos.turn}): ${open.length} of ${count(todos.items.length, "item")}`,
+      lead: `${LEADS.todos} (turn ${todos.turn}): ${open.length} of ${count(todos.items.length, "item")}`,
       text: open.map(({ text, status }) => `- ${text}${status === "in-progress" ? " (in progress)" : ""}`).join("\n"),
       claims: CLAIMS.open,
     });
