@@ -1,4 +1,5 @@
 import { createHash, type Hash } from "node:crypto";
+import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { OWNER_ONLY } from "../scratch.ts";
 
@@ -25,34 +26,44 @@ export async function* hashing<Chunk extends Uint8Array>(
   }
 }
 
-/** Hashes `chunks` while `consume` works on each. */
-export async function measure(chunks: Chunks, consume?: (chunk: Uint8Array) => Promise<void>): Promise<Measure> {
+export async function measure(chunks: Chunks): Promise<Measure> {
   const hash = createHash("sha256");
   let size = 0;
   for await (const chunk of chunks) {
-    const consumed = consume?.(chunk);
     size += chunk.length;
     hash.update(chunk);
-    await consumed;
   }
   return { size, sha256: hash.digest("hex") };
 }
 
-/** Writes a new owner-only file. */
-export async function writeMeasured(file: string, chunks: Chunks): Promise<Measure> {
-  const handle = await open(file, "wx", OWNER_ONLY.file);
+/**
+ * Passes `items` on, writing the bytes of each to a new owner-only file. The file is on the local disk and one of
+ * up to thousands, so a trip to the thread pool would cost more than each call.
+ */
+export async function* writing<Item>(
+  file: string,
+  items: Iterable<Item> | AsyncIterable<Item>,
+  bytesOf: (item: Item) => Uint8Array,
+): AsyncGenerator<Item> {
+  const descriptor = openSync(file, "wx", OWNER_ONLY.file);
   try {
-    return await measure(chunks, (chunk) => handle.writeFile(chunk));
+    for await (const item of items) {
+      writeFileSync(descriptor, bytesOf(item));
+      yield item;
+    }
   } finally {
-    await handle.close();
+    closeSync(descriptor);
   }
 }
+
+export const writeMeasured = (file: string, chunks: Chunks): Promise<Measure> =>
+  measure(writing(file, chunks, (chunk) => chunk));
 
 export const sameContent = (one: Measure, other: Measure): boolean =>
   one.size === other.size && one.sha256 === other.sha256;
 
-/** The content of a file of our own. `size` only keeps a small file from taking a large buffer. */
+/** The content of a file of our own. One whose `size` is known to be small is read in one go. */
 export async function* fileChunks(file: string, size = CHUNK_BYTES): AsyncGenerator<Buffer> {
-  const handle = await open(file);
-  yield* handle.createReadStream({ highWaterMark: Math.min(size + 1, CHUNK_BYTES) });
+  if (size < CHUNK_BYTES) yield readFileSync(file);
+  else yield* (await open(file)).createReadStream({ highWaterMark: CHUNK_BYTES });
 }

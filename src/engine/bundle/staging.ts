@@ -1,8 +1,6 @@
-import { open } from "node:fs/promises";
 import { join } from "node:path";
-import { OWNER_ONLY } from "../scratch.ts";
 import { deflate } from "./gzip.ts";
-import { type Chunks, type Measure, writeMeasured } from "./hashing.ts";
+import { type Chunks, type Measure, writeMeasured, writing } from "./hashing.ts";
 
 export type { Chunks };
 
@@ -36,13 +34,5 @@ export class Staging {
 }
 
 async function* deflatingTo(file: string, chunks: Chunks): AsyncGenerator<Uint8Array> {
-  const handle = await open(file, "wx", OWNER_ONLY.file);
-  try {
-    for await (const { plain, deflated } of deflate(chunks)) {
-      await handle.writeFile(deflated);
-      yield plain;
-    }
-  } finally {
-    await handle.close();
-  }
+  for await (const { plain } of writing(file, deflate(chunks), ({ deflated }) => deflated)) yield plain;
 }

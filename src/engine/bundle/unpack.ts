@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
+import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 import type { Context } from "../context.ts";
 import { Failure, systemCode } from "../errors.ts";
-import { makePrivateFolder } from "../scratch.ts";
+import { OWNER_ONLY } from "../scratch.ts";
 import { ByteReader } from "./byte-reader.ts";
 import { gunzip } from "./gzip.ts";
 import { type Chunks, hashing, writeMeasured } from "./hashing.ts";
@@ -58,16 +59,15 @@ async function unpackManifest(tar: ByteReader, folder: string, { limits }: Conte
 
 async function writeMember(content: Chunks, { path, sha256 }: ListedFile, folder: string): Promise<void> {
   const file = join(folder, path);
-  const written = await makePrivateFolder(dirname(file))
-    .then(() => writeMeasured(file, content))
-    .catch((error) => {
-      // A file system can join names in ways of its own, as Windows does with short names.
-      if (systemCode(error) !== "EEXIST") throw error;
-      throw new Failure("name-collision", `The name ${shownPath(path)} collides with another on this file system.`);
-    });
-  if (written.sha256 !== sha256) {
-    throw new Failure("member-mismatch", `The content of ${shownPath(path)} is not what the manifest lists.`);
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: OWNER_ONLY.folder });
+    if ((await writeMeasured(file, content)).sha256 === sha256) return;
+  } catch (error) {
+    // A file system can join names in ways of its own, as Windows does with short names.
+    if (systemCode(error) !== "EEXIST") throw error;
+    throw new Failure("name-collision", `The name ${shownPath(path)} collides with another on this file system.`);
   }
+  throw new Failure("member-mismatch", `The content of ${shownPath(path)} is not what the manifest lists.`);
 }
 
 async function expectPadding(tar: ByteReader, size: number): Promise<void> {
