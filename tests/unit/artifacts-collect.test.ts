@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { collectArtifacts } from "../../src/engine/artifacts/collect.ts";
@@ -102,6 +102,12 @@ test.runIf(posix)("links do not lead out of a folder, and a pipe or a device doe
   expect((await collect(["d/outer"])).refusals).toMatchObject([{ rule: "credential-file" }]);
   await expect(collect(["d/pipe"])).rejects.toMatchObject({ code: "usage" });
   await expect(collect(["/dev/null"])).rejects.toMatchObject({ code: "usage" });
+});
+
+test.runIf(process.platform === "linux")("a name that is not UTF-8 is called that", async () => {
+  const { collect, project } = sender({});
+  writeFileSync(Buffer.from(`${project}/caf\xe9.txt`, "latin1"), "");
+  await expect(collect(["."])).rejects.toThrow(/not UTF-8/);
 });
 
 test("bad input is refused before anything is read", async () => {

@@ -127,6 +127,25 @@ describe("the receiver's history", () => {
     });
   });
 
+  test("a sparse or a partial clone is told what it lacks, and the remedy works", async () => {
+    const { ana, ben, send, apply } = checkouts({ ...START, "deep/b.txt": edited(9) });
+    ana.write({ "deep/b.txt": edited(1) });
+    const received = await send();
+    ben.git("update-index", "--refresh");
+    ben.git("sparse-checkout", "set", "other");
+    await expect(apply(received)).rejects.toThrow(/sparse checkout leaves out deep\/b\.txt/);
+
+    ana.commit("Later", { "deep/b.txt": edited(9, 18) });
+    ana.git("config", "uploadpack.allowFilter", "true");
+    ben.write({ ".git": null, "a.txt": null, "z.txt": null });
+    ben.git("clone", "--quiet", "--no-local", "--filter=blob:none", ana.project, ".");
+    const { code, remedy } = await apply(received).catch((error) => error);
+    expect(code).toBe("cannot-apply");
+    ben.git(.../`git ([^`]+)`/.exec(remedy)[1].split(" "));
+    await apply(received);
+    expect(ben.read("deep/b.txt")).toBe(edited(1, 18));
+  });
+
   test("after git am, only the uncommitted part is left to apply", async () => {
     const { ana, ben, send, apply } = checkouts(START);
     ana.commit("Work", { "a.txt": edited(2), "short-lived.txt": "x\n" });

@@ -1,5 +1,15 @@
 // Reads are synchronous: for thousands of small files, the thread pool costs more than the reading.
-import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { Context } from "../context.ts";
 import { Failure, ifMissing, systemCode } from "../errors.ts";
@@ -19,6 +29,9 @@ export function pathInside(folder: string, path: string): string | undefined {
   const route = relative(folder, path);
   return isAbsolute(route) || route.split(sep)[0] === ".." ? undefined : route.replaceAll(sep, "/");
 }
+
+/** A name is bytes, and one that is not UTF-8 cannot be written back as text. */
+export const isGarbled = (path: string): boolean => path.includes("\ufffd");
 
 /** Where a path really is, if it leads anywhere. */
 export function realPathOf(path: string): string | undefined {
@@ -45,6 +58,11 @@ export function walk(paths: string[], context: Context, isExcluded?: (name: stri
       const below = (parent: string) => (parent ? `${parent}/${entry.name}` : entry.name);
       const child = { path: below(folder.path), name: below(folder.name), realPath: join(folder.realPath, entry.name) };
       if (isExcluded?.(child.name)) continue;
+      if (isGarbled(entry.name) && !existsSync(child.realPath)) {
+        throw new Failure("bad-name", `A name in ${folder.path || "this folder"} is not UTF-8.`, {
+          remedy: "Rename that file or folder; `ls -b` shows which it is.",
+        });
+      }
       if (entry.name === ".git") notices.add(`${child.path} is git's own and was left out.`);
       else if (entry.isDirectory()) visit(child, top);
       else if (entry.isFile()) files.set(child.path, child);

@@ -9,9 +9,6 @@ import type { Repository } from "./repository.ts";
 export const foldersAbove = (path: string): string[] =>
   [...path.matchAll(/\/(?!$)/g)].map(({ index }) => path.slice(0, index));
 
-/** Git writes a name as bytes, and one that is not UTF-8 cannot be written back as text. */
-export const isGarbled = (path: string): boolean => path.includes("\ufffd");
-
 /** The first thing above `path` that is not a folder, such as a link. */
 export function obstacleAbove(root: string, path: string): { path: string; stats: Stats } | undefined {
   for (const folder of foldersAbove(path)) {

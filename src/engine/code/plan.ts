@@ -1,15 +1,16 @@
 // What `--apply` will do to each path, worked out in the workbench before any file is touched.
 import type { Stats } from "node:fs";
 import { join } from "node:path";
-import { pathInside } from "../artifacts/walk.ts";
+import { isGarbled, pathInside } from "../artifacts/walk.ts";
 import { nameFault } from "../bundle/names.ts";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
 import { someOf } from "../wording.ts";
 import type { FileChange } from "./diff.ts";
-import { isGarbled, obstacleAbove, statInTree } from "./disk.ts";
+import { obstacleAbove, statInTree } from "./disk.ts";
+import { fields } from "./git.ts";
 import { merge } from "./merge.ts";
-import { isSame, type Lineage } from "./replay.ts";
+import { cannotApply, isSame, type Lineage } from "./replay.ts";
 import { filteredPaths, knownCommits, mergeBase, type Repository } from "./repository.ts";
 import type { GitState } from "./state.ts";
 import { MODE } from "./status.ts";
@@ -25,9 +26,6 @@ export interface Plan {
   /** The paths that have changed on disk since the plan was made. */
   stale(): string[];
 }
-
-export const cannotApply = (message: string, remedy: string): Failure =>
-  new Failure("cannot-apply", message, { remedy: `Nothing was changed. ${remedy}` });
 
 const fingerprint = (stats: Stats | undefined) =>
   stats && !stats.isDirectory() ? [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join() : "";
@@ -59,6 +57,7 @@ export async function planChanges(
     throw cannotApply(`A git filter, which --apply never runs, stores ${someOf([...filtered])}.`, BY_HAND);
   }
   const onDisk = new Set(present);
+  await refuseSparse(repository, new Set(paths.filter((path) => !onDisk.has(path))));
   await bench.addFiles(present);
   const [ours, ancestors] = await Promise.all([bench.files(), ancestor ? bench.files(ancestor) : undefined]);
 
@@ -96,6 +95,18 @@ function refuseUnsafe(path: string, { root, gitFolder, commonFolder }: Repositor
     throw new Failure("unsafe-patch", `A patch would write outside the working tree: ${path}`);
   const fault = isGarbled(path) ? "is not UTF-8" : context.platform === "win32" && nameFault(path, context.limits);
   if (fault) throw cannotApply(`The name ${path} ${fault}.`, BY_HAND);
+}
+
+/** A file that a sparse checkout leaves off the disk would pass for one that the receiver deleted. */
+async function refuseSparse({ config, run }: Repository, absent: Set<string>): Promise<void> {
+  if (config.get("core.sparsecheckout") !== "true" || absent.size === 0) return;
+  const skipped = fields(await run(["ls-files", "-t", "-z"])).flatMap((entry) => /^S (.*)/s.exec(entry)?.[1] ?? []);
+  const needed = skipped.filter((path) => absent.has(path));
+  if (needed.length === 0) return;
+  throw cannotApply(
+    `Your sparse checkout leaves out ${someOf(needed)}.`,
+    "Widen it with `git sparse-checkout add FOLDER`.",
+  );
 }
 
 function refuseLinksAbove(changes: FileChange[], { root }: Repository): void {

@@ -6,6 +6,7 @@ import { LIMITS } from "../limits.ts";
 import { oneLine, size } from "../wording.ts";
 import { diffIndex } from "./diff.ts";
 import { GitFailure } from "./git.ts";
+import type { Repository } from "./repository.ts";
 import type { Version, Workbench } from "./workbench.ts";
 
 export interface Unpacked {
@@ -21,6 +22,9 @@ export interface Lineage {
 }
 
 const GIT_MEMORY_BYTES = 4 * LIMITS.artifactBytes;
+
+export const cannotApply = (message: string, remedy: string): Failure =>
+  new Failure("cannot-apply", message, { remedy: `Nothing was changed. ${remedy}` });
 
 export const isSame = (one: Version | undefined, other: Version | undefined): boolean =>
   one?.blob === other?.blob && one?.mode === other?.mode;
@@ -55,6 +59,13 @@ export async function replay(
     context.progress({ step: "Reading the patches", done, total: patches.length });
     await bench.run(["apply", "--cached", "--whitespace=nowarn", join(folder, member)], { env }).catch((error) => {
       if (!(error instanceof GitFailure)) throw error;
+      const unfetched = /^error: failed to read (.*)/m.exec(error.stderr)?.[1];
+      if (base && unfetched && isPartialClone(bench.repository)) {
+        throw cannotApply(
+          `This partial clone has not fetched the base commit's ${oneLine(unfetched)}.`,
+          `Have git fetch the files with \`git diff --stat ${base.slice(0, 12)}\`; widen a sparse checkout first.`,
+        );
+      }
       throw new Failure("unsafe-patch", `Git refuses ${member} on its own base commit: ${oneLine(error.stderr)}`);
     });
     const { files } = await diffIndex(bench, baseTree, [], context);
@@ -68,6 +79,8 @@ export async function replay(
   await refuseInflated(bench, lineages, context);
   return lineages;
 }
+
+const isPartialClone = ({ config }: Repository): boolean => [...config.keys()].some((key) => key.endsWith(".promisor"));
 
 /** One line of a patch can copy a large file, and a thousand such lines would fill the disk. */
 async function refuseInflated(bench: Workbench, lineages: Map<string, Lineage>, { limits }: Context): Promise<void> {

@@ -2,10 +2,10 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { GlobMatcher } from "../artifacts/globs.ts";
-import { refuseOversized } from "../artifacts/walk.ts";
+import { isGarbled, refuseOversized } from "../artifacts/walk.ts";
 import type { Context } from "../context.ts";
 import { diffIndex, LEAVE_OUT, RENAMES } from "./diff.ts";
-import { foldersAbove, isGarbled, statInTree } from "./disk.ts";
+import { foldersAbove, statInTree } from "./disk.ts";
 import { filteredPaths, openRepository, type Repository, trackedFolders } from "./repository.ts";
 import { type DirtyPath, readStatus, type Status } from "./status.ts";
 import type { Workbench } from "./workbench.ts";
