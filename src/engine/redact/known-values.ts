@@ -16,10 +16,16 @@ const ANCHOR = GRAM + STRIDE - 1;
 const FILTER_BITS = 22;
 /** A random value that was cut short or wrapped is still recognised by this much of it. */
 const MIN_FRAGMENT = 12;
+/** This much of any value counts, and is not compared again: a value that repeats itself would take quadratic time. */
+const LONG_FRAGMENT = 128;
 /** Of a longer value only the ends are anchored. */
 const MAX_ANCHORED = 256;
 /** Values that differ only here and there would otherwise all be compared at each place where one stands. */
 const MAX_SHARING = 4;
+
+/** What a value has in common with others of its kind: a key's format, a JWT's header, a vendor's mark. */
+const SHARED_OPENING =
+  /^(?:.{0,40}?(?:MII|MC4C|AAAA[BCE]|b3Blbn).{0,60}|eyJ[\w-]*\.|(?:[A-Za-z]{1,12}\d{0,2}[_.:-]){1,4})/;
 
 interface Known {
   rule: string;
@@ -81,7 +87,7 @@ export class KnownValues {
   }
 
   #addForms(known: Known, text: string, inFragments: boolean): void {
-    const prefix = /^(?:[A-Za-z]{1,12}\d{0,2}[_.:-]){1,4}/.exec(text)?.[0].length ?? 0;
+    const prefix = SHARED_OPENING.exec(text)?.[0].length ?? 0;
     this.#add(known, text, inFragments && isRandom(text.slice(prefix)) ? prefix : undefined);
     if (text.includes(" ")) this.#add(known, text.replaceAll(" ", "+"));
     // Layers are looked for in long runs of ASCII, which these would not make.
@@ -130,28 +136,30 @@ export class KnownValues {
     if (text.length < ANCHOR) return hits;
     const view = viewOf(lowBytes(text));
     const comparedUpTo = new Map<Form, number>();
-    const fragments: Hit[] = [];
     for (const at of candidates(view, text.length, this.#filter)) {
       for (let anchor = this.#anchors.get(gramAt(view, at)); anchor; anchor = anchor.next) {
         const { form, offset } = anchor;
-        if (at + GRAM <= (comparedUpTo.get(form) ?? 0)) continue;
+        const done = comparedUpTo.get(form) ?? 0;
+        if (at < done) continue;
         const origin = at - offset;
-        if (origin >= 0 && text.startsWith(form.text, origin)) {
-          add(form, origin, origin + form.text.length);
-          comparedUpTo.set(form, origin + form.text.length);
-        } else if (form.fragmentsFrom !== undefined) {
-          let [from, to] = [offset, offset];
-          while (from > 0 && text[origin + from - 1] === form.text[from - 1]) from--;
-          while (to < form.text.length && text[origin + to] === form.text[to]) to++;
-          const telling = form.text.slice(Math.max(from, form.fragmentsFrom), to);
-          if (telling.length < MIN_FRAGMENT - Math.min(4, Math.max(0, form.fragmentsFrom - from))) continue;
-          if (isRandom(telling))
-            fragments.push({ ...form.known, start: origin + from, end: origin + to, rank: RANK + 1 });
-        }
+        let [from, to] = [offset, offset];
+        while (origin + from > done && text.charCodeAt(origin + from - 1) === form.text.charCodeAt(from - 1)) from--;
+        while (text.charCodeAt(origin + to) === form.text.charCodeAt(to)) to++;
+        const isWhole = to - from === form.text.length;
+        if (!isWhole && !isTellingFragment(form, from, to)) continue;
+        if (isWhole || to - from >= LONG_FRAGMENT) comparedUpTo.set(form, origin + to);
+        hits.push({ ...form.known, start: origin + from, end: origin + to, rank: isWhole ? RANK : RANK + 1 });
       }
     }
-    return hits.concat(fragments);
+    return hits;
   }
+}
+
+function isTellingFragment({ text, fragmentsFrom }: Form, from: number, to: number): boolean {
+  if (to - from >= LONG_FRAGMENT) return true;
+  if (fragmentsFrom === undefined) return false;
+  const telling = text.slice(Math.max(from, fragmentsFrom), to);
+  return telling.length >= MIN_FRAGMENT - Math.min(4, Math.max(0, fragmentsFrom - from)) && isRandom(telling);
 }
 
 function candidates(view: DataView, length: number, filter: Int32Array): number[] {

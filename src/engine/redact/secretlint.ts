@@ -8,19 +8,18 @@ const PREFIXES =
   "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- npm_ xoxb- xoxp- xoxa- xoxo- xoxr- xapp- sk-proj- sk-svcacct- sk-admin- " +
   "sk-ant- gsk_ hf_ lin_api_ ntn_ SG. shppa_ shpca_ shpat_ shpss_ glc_ glsa_ ops_ey hvs. hvb. hvr. vcp_ vci_ vca_ vcr_ " +
   "vck_ dapi dckr_pat_ figd_";
-const LABELS = "_authToken= secret_access_key secretaccesskey";
+const LABELS = "secret_access_key secretaccesskey";
 
 export const SECRETLINT_KEYWORDS = `${PREFIXES} ${LABELS}`.split(" ");
 
 /** The least that any of its rules needs from a keyword on. */
-const WORTH_ASKING =
-  /(?<![A-Za-z])(?=[\w.+/-]{0,80}\d)[\w.+/-]{24}|_authToken=[\w-]{8}|secret_?access_?key\W{1,8}[\w+/]{40}/iy;
+const WORTH_ASKING = /(?<![A-Za-z])(?=[\w.+/-]{0,80}\d)[\w.+/-]{24}|secret_?access_?key\W{1,8}[\w+/]{40}/iy;
 const REST_OF_TOKEN = /[\w+/=-]*/y;
 const REACH = 2048;
 /** Our own rules name what both find. */
 const RANK = 1_000_000;
 
-async function load() {
+export async function loadSecretlint() {
   const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
     import("@secretlint/core"),
     import("@secretlint/secretlint-rule-preset-recommend"),
@@ -38,7 +37,7 @@ async function load() {
   };
 }
 
-let loading: ReturnType<typeof load> | undefined;
+let loading: ReturnType<typeof loadSecretlint> | undefined;
 
 /** Of the places where a keyword stands, those that are not near one of `hits`. */
 export function openLeads(text: string, leads: readonly number[], hits: readonly Hit[]): Span[] {
@@ -57,7 +56,7 @@ export function openLeads(text: string, leads: readonly number[], hits: readonly
 }
 
 export async function secondOpinion(text: string, leads: readonly Span[]): Promise<Hit[]> {
-  loading ??= load();
+  loading ??= loadSecretlint();
   const lint = await loading;
   const hits: Hit[] = [];
   let done = 0;
@@ -68,7 +67,7 @@ export async function secondOpinion(text: string, leads: readonly Span[]): Promi
     done = offset + Math.min(line.length, REACH);
     for (const range of await lint(line)) {
       // Its ranges are made for pointing: one can start at the label and stop short of the value's end.
-      const start = skip(/["']?\w{0,8}(?:authToken|access_?key)["']?\s*(?:=>|[:=])\s*["']?/iy, line, range.start);
+      const start = skip(/["']?\w{0,16}access_?key["']?\s*(?:=>|[:=])\s*["']?/iy, line, range.start);
       const end = start > range.start ? skip(REST_OF_TOKEN, line, start) : skip(REST_OF_TOKEN, line, range.end);
       const value = line.slice(start, end);
       if (!value || isPlaceholder(value) || isReference(value)) continue;

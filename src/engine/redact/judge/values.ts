@@ -24,7 +24,7 @@ const LOCATION = anyOf(
   /^[a-z][\w+.-]*:\/\/|^(?:arn|vault|env|file|secrets?|ssm|kms|ref|urn|sha\d+|md5):|^ENC[[(]|^projects\/[\w-]+\//,
   /^(?:~|\.\.?|<project>)[\\/]|^[a-z]:\\|^[\w.+-]+@[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.[a-z]{2,}$/,
   /^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[cm]?[jt]sx?|py|go|rs|md|html|png|svg|conf|toml|gpg|enc|age|sql|log|sh)$/,
-  /^[~^<>=v]*\d+\.\d+(?:\.[\dx*]+)*(?:[-+ ].*)?$|^\d{4}-\d\d-\d\d(?:[T ].*)?$|^#[\da-f]{3,8}$|^0x[\da-f]{40}$|^(?:ISO|UTF|RFC|\[RFC)-?\d|^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|local|test|internal)(?::\d+)?$|^\d+(?:ms|s|m|h|d|px|em|rem|%)$/,
+  /^[~^<>=v]*\d+\.\d+(?:\.[\dx*]+)*(?:[-+ ].*)?$|^\d{4}-\d\d-\d\d(?:[T ].*)?$|^#[\da-f]{3,8}$|^0x[\da-f]{40}$|^A[A-Z\d]{19}\/\d{8}\/|^(?:ISO|UTF|RFC|\[RFC)-?\d|^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|local|test|internal)(?::\d+)?$|^\d+(?:ms|s|m|h|d|px|em|rem|%)$/,
 );
 
 /** Says where the credential is kept, or is plainly some other kind of thing. */

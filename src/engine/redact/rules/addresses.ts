@@ -46,7 +46,7 @@ export const ADDRESS_RULES: Rule[] = [
     id: "url-password",
     keywords: ["jdbc:oracle", "sqlplus", "expdp", "impdp", "sqlldr", "rman target"],
     find: byPattern(
-      /(?:jdbc:oracle:\w{1,8}:|[a-z]+(?: target)?(?: -\w+){0,3} (?:userid=)?["']?)\w{1,40}\/"?(?<secret>[^\s@"']{1,128})/diy,
+      /(?:jdbc:oracle:\w{1,8}:|[a-z]{4,7}(?: target)?(?: -\w{1,12}){0,3} (?:userid=)?["']?)\w{1,40}\/"?(?<secret>[^\s@"']{1,128})/diy,
       isPassword,
     ),
     catches: ["jdbc:oracle:thin:scott/«{a12}»@db:1521/orcl", "sqlplus -s scott/«{a12}»@orcl"],

@@ -123,7 +123,7 @@ export const COMMAND_RULES: Rule[] = [
   ),
   after(
     ["echo ", "printf "],
-    /\w+FLAGS(?: ["']%s(?:\\n)?["'])? (?=ARG ?\|[^\n|]{0,200}?(?:\w-stdin|passwd --stdin|sudo -\w?S|--with-token|passphrase-fd|\bkinit|\b(?:smb)?passwd\b|cryptsetup|\bsecrets? (?:set|put|create)))/,
+    /\w{1,24}FLAGS(?: ["']%s(?:\\n)?["'])? (?=ARG ?\|[^\n|]{0,200}?(?:\w-stdin|passwd --stdin|sudo -\w?S|--with-token|passphrase-fd|\bkinit|\b(?:smb)?passwd\b|cryptsetup|\bsecrets? (?:set|put|create)))/,
     ["echo '«{a12}»' | docker login -u deploy --password-stdin", "echo «{a12}» | sudo -S reboot"],
     ['echo "$TOKEN" | docker login --password-stdin', "echo {a12} | wc -c"],
   ),
@@ -142,13 +142,13 @@ export const COMMAND_RULES: Rule[] = [
   ),
   after(
     ["htpasswd", "mosquitto_passwd"],
-    /\w+(?: -[a-zA-Z]+(?: \d+)?){0,4}(?:(?<= -\w*n\w*(?: \d+| -\w+){0,3})| ARG)(?<= -\w*b[^\n]{0,240}) ARG /,
+    /\w{1,24}(?: -[a-zA-Z]{1,8}(?: \d{1,4})?){0,4}(?:(?<= -\w{0,24}n\w{0,24}(?: \d{1,4}| -\w{1,24}){0,3})| ARG)(?<= -\w{0,24}b[^\n]{0,240}) ARG /,
     ["htpasswd -bc .htpasswd dana «{a12}»", "htpasswd -nbB dana «{a12}»"],
     ["htpasswd -c .htpasswd dana"],
   ),
   after(
     ["add_user ", "change_password ", "authenticate_user ", "net user ", "wpa_passphrase ", "net use "],
-    /(?:net use(?: \w:)? \\\S{1,200}(?: \/user:\S{1,80})?|(?<=ctl )\w+ ARG|(?:net user|wpa_passphrase) ARG) (?!\/)/,
+    /(?:net use(?: \w:)? \\\S{1,200}(?: \/user:\S{1,80})?|(?<=ctl )\w{1,24} ARG|(?:net user|wpa_passphrase) ARG) (?!\/)/,
     ["rabbitmqctl add_user app «{a12}»", "net user dana «{a12}» /add"],
     ["net user dana /delete", "add_user adds someone new"],
   ),
@@ -173,19 +173,19 @@ export const COMMAND_RULES: Rule[] = [
   ),
   after(
     ["identified "],
-    /(?<=\b(?:user|role|grant)\b[^.]{0,20}(?:[\s\S]{0,160}['"`%])?\s+|@\S+\s+)identified (?:with \w{1,40} )?(?:by|as) (?:password )?(?=["']|\S+;|\w*\d)/i,
+    /(?<=\b(?:user|role|grant)\b[^.]{0,20}(?:[\s\S]{0,160}['"`%])?\s+|@\S{1,200}\s+)identified (?:with \w{1,40} )?(?:by|as) (?:password )?(?=["']|\S{1,200};|\w{0,24}\d)/i,
     ["ALTER USER app IDENTIFIED BY '«{a12}»';"],
     ["Each row is identified by position."],
   ),
   after(
     ["auth "],
-    /(?<=(?:^|\d> |redis-cli[^\n]{0,80} ))(?:AUTH|(?<=> )auth) (?!PLAIN|LOGIN|TLS|CRAM|XOAUTH)(?:\w{1,40} (?=\S+\r?$))?(?=\S+\r?$)/m,
+    /(?<=(?:^|\d> |redis-cli[^\n]{0,80} ))(?:AUTH|(?<=> )auth) (?!PLAIN|LOGIN|TLS|CRAM|XOAUTH)(?:\w{1,40} (?=\S{1,200}\r?$))?(?=\S{1,200}\r?$)/m,
     ["127.0.0.1:6379> AUTH «{a12}»"],
     ["AUTH LOGIN", "AUTH is not enabled here"],
   ),
   after(
     ["snmp-server community ", "rocommunity ", "rwcommunity ", "key-string ", "isakmp key ", "-server key "],
-    /[\w-]+ (?:(?:community|key) )?(?:[067] )?/,
+    /[\w-]{1,24} (?:(?:community|key) )?(?:[067] )?/,
     ["snmp-server community «{a12}» RO"],
     ["snmp-server community public RO"],
   ),

@@ -73,7 +73,7 @@ export const LOGIN_RULES: Rule[] = [
       /(?!author)[a-z/: ]{4,18}?(?: (?:with|as|are|is|using|for \w{1,20}))?(?:["']? ?[:=,] ?| )["'`]?[\w.@-]{2,60}(?:`? \/ `?|:|\/)(?!\/)(?<secret>[^\s"'`/:]{5,100}[^\s"'`/:.,;)])(?![\w/:]|\.\w)/diy,
       (value) => /[A-Za-z]/.test(value) && !NAMES_A_THING.test(value) && isLoosePassword(value),
     ),
-    catches: ["Log in with admin / «K{a8}42!»", "credentials: dana:«K{a8}42»"],
+    catches: ["Log in with admin / «K{a8}42!»", "The creds are dana / «K{a8}42»"],
     spares: ["login with GitHub / Google", "auth: src/login.ts"],
   },
   {

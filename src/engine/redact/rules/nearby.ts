@@ -7,7 +7,7 @@ import { bareAt, isCode, valueAt } from "./reading.ts";
 import { byPattern, lineAfter, lineBefore, type Match, matchAt, type Rule } from "./rule.ts";
 
 const REACH = 140;
-const DELIMITED = /(?:["'{]|\[\[)([^\s"'{}[\]\\]{8,})(?=\\?["'}]|\]\]|\\[rn]["'])/g;
+const DELIMITED = /(?:["']|q\{|\[\[)([^\s"'{}[\]\\]{8,})(?=\\?["'}]|\]\]|\\[rn]["'])/g;
 /** The name of another field, whose value is its own. */
 const OTHER_FIELD = /([A-Za-z_][\w-]*)["']?\s*[:=]\s*[bru@]?\\?["'{]$/;
 const VALUE_FIELD = /value|default|content|text|data|body|^v$|^val$|string|current|new/i;
@@ -114,8 +114,9 @@ const isSecretOutput = (value: string) => isStriking(value, "password");
 export const NEARBY_RULES: Rule[] = [
   {
     id: "secret",
-    keywords: ["kind: secret\b", '"kind": "secret"'],
+    keywords: ["kind: secret", '"kind": "secret"'],
     find(text, at, found) {
+      if (matchAt(/kind: Secret\w/y, text, at)) return undefined;
       const [before, after] = [text.slice(Math.max(0, at - 4096), at), text.slice(at, at + 1024)];
       const opening = Math.max(0, before.lastIndexOf("apiVersion"));
       const manifest = before.slice(opening) + after.split(/\n---|apiVersion/, 1)[0];

@@ -45,9 +45,10 @@ function candidateAt(text: string, start: number, end: number): Candidate | unde
   // The commonest by far, and the cheapest to tell.
   if (/^sha\d+-/.test(token) || /(?:sha\d+|md5)[=:][\w-]*$/i.test(before.slice(-50))) return undefined;
   const isInPath =
-    /^\/[a-z]{2,}\/|^[a-z.-]{2,}\/[a-z.-]{2,}\/|\/[a-z-]{3,}\//.test(token) ||
+    /^\/[a-z]{2,}\/|^[a-z.-]{2,}\/[a-z.-]{2,}\/|\/(?:[a-z-]{3,}|\d{8})\//.test(token) ||
     /\w[./\\@]$|[#%]$|:$(?<=\w:)(?<!(?:key|token):)/i.test(before.slice(-8));
-  if (isInPath || /^(?:\.[a-z]{1,5}\d?\b|[(@\\])/.test(after)) return undefined;
+  const isLeftOver = after.startsWith("[redacted:") || before.endsWith("..]");
+  if (isInPath || isLeftOver || /^(?:\.[a-z]{1,5}\d?\b|[(@\\])/.test(after)) return undefined;
   const prefix = PREFIX.exec(token)?.[0] ?? "";
   const body = token.slice(prefix.length);
   if (body.length < LENGTH.least || !(isUuid(body) || (wordShare(body) < 0.6 && isRandom(body)))) return undefined;
@@ -87,7 +88,8 @@ function lineAbove(text: string, start: number): string {
 
 /** A word nearby calls it a credential. Commits and ids are talked of in the same breath, so they need more. */
 function isAnnounced({ body, marks, before, isAlone, isHexadecimal }: Candidate, above: string): boolean {
-  if (verdictOf(isAlone ? above : before, isHexadecimal && !isAlone ? 3 : 7) !== "secret") return false;
+  if (verdictOf(isAlone ? above : before, isHexadecimal && !isAlone && !/: ["'`]?$/.test(before) ? 3 : 7) !== "secret")
+    return false;
   const isLikeAnId = isHexadecimal && (body.length === 40 || isUuid(body) || marks.length > 0);
   return !isLikeAnId || isAlone || /(?:[:=]|login|unseal) ?["'`]?$/.test(before);
 }

@@ -8,6 +8,7 @@ type Vendor = [id: string, prefixes: string, least: number, alphabet?: keyof typ
 const BODIES = {
   plain: /[\w-]*/y,
   dotted: /[\w-]+(?:\.(?=[\w-]*[\dA-Z])[\w-]{2,})*/y,
+  unbroken: /[A-Za-z\d]*/y,
   colons: /[\w:-]*\w/y,
   base64: /[\w+/-]+(?:={1,2}[\dA-F]{8}|={0,2})/y,
 };
@@ -72,7 +73,7 @@ const VENDORS: Vendor[] = [
   ["easypost-key", "EZAK EZTK", 50],
   ["slack-token", "xoxb- xoxp- xoxa- xoxo- xoxr- xoxs- xoxc- xoxe- xoxe.xox xapp- xwfp-", 16],
   ["sendgrid-key", "SG.", 40, "dotted"],
-  ["mailgun-key", "key-", 32],
+  ["mailgun-key", "key-", 32, "unbroken"],
   ["brevo-key", "xkeysib- xsmtpsib-", 40],
   ["notion-token", "ntn_", 30],
   ["linear-key", "lin_api_ lin_oauth_", 30],

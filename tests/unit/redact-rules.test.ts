@@ -1,0 +1,34 @@
+import { describe, expect, test } from "vitest";
+import { detect } from "../../src/engine/redact/detector.ts";
+import { Redactor } from "../../src/engine/redact/redactor.ts";
+import { RULES } from "../../src/engine/redact/rules/index.ts";
+import { createRandom } from "../support/random.ts";
+
+/** The text with «» around each finding. */
+async function marked(text) {
+  let result = text;
+  for (const { start, end } of (await new Redactor().find(text)).reverse()) {
+    result = `${result.slice(0, start)}«${result.slice(start, end)}»${result.slice(end)}`;
+  }
+  return result;
+}
+
+describe.each(RULES.map((rule, rank) => [rule.id, rule, rank]))("%s", (_, { catches, spares }, rank) => {
+  const filled = (template) => createRandom(template.length).fill(template).value;
+
+  test("takes exactly the marked spans, by itself", async () => {
+    expect(catches).not.toHaveLength(0);
+    for (const expected of catches.map(filled)) {
+      const text = expected.replace(/[«»]/g, "");
+      expect.soft(await marked(text)).toBe(expected);
+      // Another rule could hide that this one is broken.
+      const ranks = detect(text.replace(/\r(?!\n)/g, "\n"), []).hits.map((hit) => hit.rank);
+      expect.soft(ranks, expected).toContain(rank);
+    }
+  });
+
+  test("spares its near misses", async () => {
+    expect(spares).not.toHaveLength(0);
+    for (const text of spares.map(filled)) expect.soft(await marked(text)).toBe(text);
+  });
+});
