@@ -101,6 +101,7 @@ describe("the next step", () => {
     ];
     expect(next(begun().add("todos", { items }))).toContain("Now");
     expect(next(begun().say("Done.").user("Add a test for tabs too."))).toContain("test for tabs");
+    expect(next(begun().user("Count them too.").say("On it.").read("a"))).toMatch(/^finish turn 2.*Count them too/);
     expect(next(begun().say("Done.").user("Please hand this over to Bo."))).toBeUndefined();
   });
 });

@@ -3,7 +3,7 @@ import { count } from "../../wording.ts";
 import type { Claimant } from "../budget.ts";
 import type { Plan } from "../collect/standing.ts";
 import { closingQuestion, NEXT, sentencesOf } from "../cues.ts";
-import type { Facts } from "../facts.ts";
+import type { Entry, Facts } from "../facts.ts";
 import { LEADS } from "../outline.ts";
 import { code, inline } from "../quoting.ts";
 import { CLAIMS } from "./claims.ts";
@@ -26,8 +26,7 @@ export function standingBlocks(facts: Facts, changed: string[]): Claimant[] {
   const next = nextStep(facts, changed);
   if (next) blocks.push({ lead: `${LEADS.next} ${next}`, claims: CLAIMS.next });
   for (const [index, { turn, text }] of closing.entries()) {
-    const request =
-      said.length > FEW_MESSAGES ? said.find((entry) => entry.turn === turn && !entry.author)?.text : undefined;
+    const request = said.length > FEW_MESSAGES ? promptOf(turn, said) : undefined;
     const to = request && !request.includes("```") ? `, to “${inline(request, REQUEST_LENGTH)}”` : "";
     const lead = `${index === 0 ? LEADS.reply : "**And then**"} (turn ${turn}${to})`;
     blocks.push({ lead, text, claims: index === 0 ? CLAIMS.lastReply : CLAIMS.laterReply });
@@ -57,6 +56,8 @@ export function standingBlocks(facts: Facts, changed: string[]): Claimant[] {
   return blocks;
 }
 
+const promptOf = (turn: number, said: Entry[]) => said.find((entry) => entry.turn === turn && !entry.author)?.text;
+
 function nextStep(
   { plan, todos, questions, unfinished, closing, checks, said }: Facts,
   changed: string[],
@@ -85,7 +86,10 @@ function nextStep(
   const step = plan && untouchedStep(plan, changed);
   if (step) return `the first step of the plan that shows no sign of work, ${quote(step)}`;
   if (failure) return failure;
-  if (unfinished) return `finish turn ${unfinished.turn}, which stopped among tool calls.`;
+  if (unfinished) {
+    const request = promptOf(unfinished.turn, said);
+    return `finish turn ${unfinished.turn}, which stopped among tool calls${request ? `: ${quote(request)}` : "."}`;
+  }
   const question = reply && isLatest(reply.turn) && closingQuestion(reply.text);
   if (question) return `answer the question that ends the last reply, ${quote(question.replaceAll("**", ""))}`;
   if (plan?.status === "rejected" && !plan.begun) return "revise the plan below, or get a decision on it.";
