@@ -73,7 +73,9 @@ test("a credential is gone from any context, under any nesting of encodings", as
       expect(leaks(readable(await redact(encoded)), secret)).toBe(false);
     },
   );
-  await fc.assert(property, runs(400));
+  // A backslash before an entity is no escape, and must not hide the entities from the decoder.
+  const examples = [[createRandom(1).fill("{h32}"), (value) => `"token": "${value}"`, ["json", "entities", "json"]]];
+  await fc.assert(property, { ...runs(400), examples });
 });
 
 test("redacting twice changes nothing", async () => {

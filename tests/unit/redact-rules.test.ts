@@ -13,6 +13,10 @@ async function marked(text) {
   return result;
 }
 
+test("every id makes a placeholder that is recognised as one", () => {
+  expect(RULES.map(({ id }) => id).filter((id) => !/^[a-z][a-z\d-]{0,39}$/.test(id))).toEqual([]);
+});
+
 describe.each(RULES.map((rule, rank) => [rule.id, rule, rank]))("%s", (_, { catches, spares }, rank) => {
   const filled = (template) => createRandom(template.length).fill(template).value;
 

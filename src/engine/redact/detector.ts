@@ -1,4 +1,4 @@
-import { ESCAPES, type EscapeName, Literals, stretchAround } from "./escapes.ts";
+import { ESCAPES, type EscapeName, isEscapeAt, Literals, stretchAround } from "./escapes.ts";
 import { decodeLayer, joinEscaped, type Layer, packedLayer } from "./layers.ts";
 import { Keywords, longRuns, lowBytes } from "./prefilter.ts";
 import { RULES } from "./rules/index.ts";
@@ -54,10 +54,9 @@ function survey(text: string) {
   keywords.search(text, bytes, (owner, at) => {
     if (typeof owner === "number") triggers.push(at, owner);
     else if (owner === SECRETLINT) leads.push(at);
-    else if (at >= covered[owner]) {
+    else if (at >= covered[owner] && isEscapeAt(owner, text, at)) {
       const literal = owner === "backslash" ? quoted.around(at) : undefined;
       const stretch = literal ?? stretchAround(owner, text, at);
-      if (!stretch) return;
       if (literal) literals.push(literal);
       covered[owner] = stretch.end;
       // A stretch that stops short of its line's end reaches back into the last, so that the two are joined.

@@ -81,9 +81,10 @@ const STICKY = Object.fromEntries(
 ) as Record<EscapeName, RegExp>;
 const REST_OF_WORD = /\S*/y;
 
-/** The stretch of `text` to decode for an escape at `at`, if there is one there. */
-export function stretchAround(name: EscapeName, text: string, at: number): Span | undefined {
-  if (skip(STICKY[name], text, at) === at) return undefined;
+export const isEscapeAt = (name: EscapeName, text: string, at: number): boolean => skip(STICKY[name], text, at) > at;
+
+/** The stretch of `text` to decode for an escape at `at`. */
+export function stretchAround(name: EscapeName, text: string, at: number): Span {
   // Coloured output is coloured on every line, and a label may stand on the line before its value.
   const margin = name === "unseen" ? REACH.coloured : 0;
   const [from, to] = [Math.max(0, at - margin), Math.min(text.length, at + margin)];

@@ -107,6 +107,11 @@ function oddsOfWords(text: string): number {
 export const isMixedRandom = (text: string): boolean =>
   /[a-z][^a-z]*[a-z]/.test(text) && /[A-Z][^A-Z]*[A-Z]/.test(text) && isRandom(text);
 
+/** Whether, between its punctuation, `text` has a stretch that no one would choose as a name. */
+export const hasRandomStretch = (text: string): boolean =>
+  wordShare(text) < 0.5 &&
+  (text.match(/[A-Za-z\d]{5,}/g) ?? []).some((run) => piecesOf(run).length >= 3 && wordShare(run) < 0.45);
+
 const TECHNICAL_NUMBER = /(?<=[A-Za-z_-])(?:\d|16|32|64|128|256|384|512|509|25519)(?!\d)/g;
 
 /** Words and nothing else, however they are joined: a name, a phrase or a plain password. */

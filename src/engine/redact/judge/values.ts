@@ -1,6 +1,15 @@
 // The one idea of "a value that is not a reference, a type, a placeholder or prose".
 import { type Meaning, meaningOf, namesAKey } from "./names.ts";
-import { isMixedRandom, isRandom, isSequence, isUuid, isWords, piecesOf, wordShare } from "./texture.ts";
+import {
+  hasRandomStretch,
+  isMixedRandom,
+  isRandom,
+  isSequence,
+  isUuid,
+  isWords,
+  piecesOf,
+  wordShare,
+} from "./texture.ts";
 import { familiarShare, isGrammar } from "./vocabulary.ts";
 
 const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
@@ -112,8 +121,10 @@ export function isStriking(value: string, meaning: Meaning): boolean {
   if (isPassphrase(value)) return value.split("-").length > 3;
   if (!/[A-Za-z]{2}/.test(value) || /\s/.test(value)) return false;
   if (/^[A-Za-z]+\d{2,}[!@#$%*?]*$/.test(value)) return !isWords(value) && familiarShare(value) < 1;
+  if (/^[a-z\d]+$/.test(value)) return value.length >= 12 && /[g-z]/.test(value) && isRandom(value);
   const isMixed = /[a-z]/.test(value) && /[A-Z]/.test(value);
-  return isMixed && !NUMBERED_NAME.test(value) && (isRandom(value) || /\d.*[!@#$%*]|[!@#$%*].*\d/.test(value));
+  const isName = NUMBERED_NAME.test(value) && !(/^\w[\w.-]*$/.test(value) && hasRandomStretch(value));
+  return isMixed && !isName && (isRandom(value) || /\d.*[!@#$%*]|[!@#$%*].*\d/.test(value));
 }
 
 const HOLDS_UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;

@@ -43,7 +43,7 @@ export const LOGIN_RULES: Rule[] = [
         const [start, end] = indices?.[1] ?? indices?.[2] ?? [0, 0];
         const value = list.slice(start, end);
         const isTelling =
-          isCredential(value, "password", "loose") && (!NAMES_A_THING.test(value) || isCredential(value, "hint"));
+          isCredential(value, "password", "loose") && (!NAMES_A_THING.test(value) || isStriking(value, "password"));
         if (isTelling || (isPair && isCredential(value, "password")))
           found({ start: offset + start, end: offset + end });
       }
@@ -83,8 +83,15 @@ export const LOGIN_RULES: Rule[] = [
       /(?<=(?:^|[\s"'`(])[\w.+-]{2,64})@[a-z][a-z\d.-]{0,60}\.[a-z]{2,12}`?(?::| \/ | and )`?(?<secret>[^\s"'`/:]{7,100}[^\s"'`/:.,;)])(?![\w/:])/dmy,
       (value) => isStriking(value, "password") && !/^[\da-f]{32,}$/.test(value),
     ),
-    catches: ["Sign in as dana@example.test / «K{a8}42»", "[smtp.example.test]:587 dana@example.test:«K{a8}42»"],
+    catches: ["Sign in as dana@example.test / «K{a8}42»", "dana@example.test:«K{a8}42»"],
     spares: ["git@git.example.test:team2024/app.git", "Ask dana@example.test and lee@example.test."],
+  },
+  {
+    id: "password",
+    keywords: [":25 ", ":465 ", ":587 "],
+    find: byPattern(/:\d+ {1,20}[\w.+@-]{2,80}:(?<secret>\S{4,128})(?=\r?\n|$)/dy, isLoosePassword),
+    catches: ["[smtp.example.test]:587 mailer:«K{a8}42»"],
+    spares: ["relay.example.test:25 status:deferred"],
   },
   {
     id: "password",

@@ -118,8 +118,8 @@ export const NEARBY_RULES: Rule[] = [
     find(text, at, found) {
       if (matchAt(/kind: Secret\w/y, text, at)) return undefined;
       const [before, after] = [text.slice(Math.max(0, at - 4096), at), text.slice(at, at + 1024)];
-      const opening = Math.max(0, before.lastIndexOf("apiVersion"));
-      const manifest = before.slice(opening) + after.split(/\n---|apiVersion/, 1)[0];
+      const opening = Math.max(0, ...["\n---", "apiVersion", "kind:"].map((mark) => before.lastIndexOf(mark)));
+      const manifest = before.slice(opening) + after.split(/\n---|\n[\s\d→-]{0,12}kind:/, 1)[0];
       const isSecret = (value: string, name: string) =>
         !PUBLIC_ENTRY.test(name) &&
         (isStriking(value, "password") || /^(?:[A-Za-z\d+/]{4}){2,}[A-Za-z\d+/=]{4}$/.test(value));

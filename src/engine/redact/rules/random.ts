@@ -22,7 +22,7 @@ const ID_MARKS = wordSet(`toolu srvtoolu mcptoolu msg msgbatch req call fc rs re
   item node pod container image layer boundary test worktree agent session wbg`);
 /** Public keys, addresses, content ids, and the first bytes of common files. */
 const OPEN_SHAPE =
-  /^(?:AAAA[BCEGI]|ssh-|age1|npub1|bc1|tb1|0x|Qm|baf[ky]|12D3Koo|MII|MF[kwY]|MCow|[xyz]pub|iVBOR|R0lGOD|\/9j\/|AGFzbQ|H4sI|UEsDB|ey[JA]|G[A-Z2-7]{55}$|[A-Z]{1,4}_[kl][wA]|[A-Z]{2}[\da-f]{32}$)/;
+  /^(?:_+[ZR][NK\d]|AAAA[BCEGI]|ssh-|age1|npub1|bc1|tb1|0x|Qm|baf[ky]|12D3Koo|MII|MF[kwY]|MCow|[xyz]pub|iVBOR|R0lGOD|\/9j\/|AGFzbQ|H4sI|UEsDB|ey[JA]|G[A-Z2-7]{55}$|[A-Z]{1,4}_[kl][wA]|[A-Z]{2}[\da-f]{32}$)/;
 const BASE58_ADDRESS = /^(?:[1-9A-HJ-NP-Za-km-z]{33,34}|[1-9A-HJ-NP-Za-km-z]{43,44}|[1-9A-HJ-NP-Za-km-z]{87,88})$/;
 const NAME = /[A-Za-z][\w-]*/g;
 
@@ -94,6 +94,11 @@ function isAnnounced({ body, marks, before, isAlone, isHexadecimal }: Candidate,
   return !isLikeAnId || isAlone || /(?:[:=]|login|unseal) ?["'`]?$/.test(before);
 }
 
+/** `Client("…")`, or the argument after an account's id. */
+const HANDED_TO_CLIENT =
+  /(?:[Cc]lient|API|Api|SDK|[Cc]onfigure|\.init)\(\s?["']$|\(\s?["'](?=[A-Z\d]*[G-Z]|AC[\da-f])[A-Z\d][A-Z\da-f]{7,39}["'],\s?["']$/;
+const WALLET = /accounts|wallet|signer|\bpk\b|deployer|from_?key|ToAccount/i;
+
 function hasVendorsMark({ token, marks, body, isHexadecimal }: Candidate): boolean {
   if (marks.some((mark) => SECRET_MARK.test(mark))) return !isHexadecimal || body.length >= 32;
   if (isMixedRandom(body)) return body.length >= (/[+/]/.test(body) ? 40 : marks.length > 1 ? 20 : 24);
@@ -133,9 +138,10 @@ function isToken(text: string, start: number, end: number): boolean {
     if (!/^(?:re|tr)_[A-Za-z\d]+_/.test(token)) return false;
   }
   const above = isAlone ? lineAbove(text, start - before.length) : "";
-  if (marks.length === 0 && OPEN_SHAPE.test(token)) return /^0x\w{64}$/.test(token) && isAnnounced(candidate, above);
+  if (marks.length === 0 && OPEN_SHAPE.test(token))
+    return /^0x\w{64}$/.test(token) && (isAnnounced(candidate, above) || WALLET.test((above + before).slice(-30)));
   if ((marks.length === 0 || /[+/]/.test(token)) && isAmidData(text, start, end)) return false;
-  if (isAnnounced(candidate, above)) return true;
+  if (isAnnounced(candidate, above) || (!isUuid(token) && HANDED_TO_CLIENT.test(before))) return true;
   if (verdictOf(isAlone ? above : before, 4) === "open" && !marks.some((mark) => SECRET_MARK.test(mark))) return false;
   return marks.length > 0 ? hasVendorsMark(candidate) : standsFree(candidate);
 }
@@ -156,6 +162,8 @@ export const randomToken: Rule = {
     "«zq_live_{h32}»",
     "«12|{a40}»",
     'new Client("«0{a39}»")',
+    'search("X{U9}", "«{h32}»")',
+    'accounts: ["«0x{h64}»"]',
     "Your API key has been created, copy it now: «{h32}»",
     "$ cat ~/.config/app/token\n«{h40}»",
   ],

@@ -1,5 +1,5 @@
 // Where a value ends, in any syntax.
-import { isMixedRandom, isRandom, isWords, wordShare } from "../judge/texture.ts";
+import { hasRandomStretch, isMixedRandom, isRandom, isWords, wordShare } from "../judge/texture.ts";
 import type { Span } from "../spans.ts";
 import { lineBefore, matchAt, skip } from "./rule.ts";
 
@@ -90,6 +90,7 @@ export function isCode(value: string): boolean {
   if (CONSTANT.test(value) || (LONG_NAME.test(value) && wordShare(value) > 0.4 && !/\d{4}$/.test(value))) return true;
   if (!EXPRESSION.test(value)) return false;
   if (/^[\w$.]*\([\w$.]*$|^\w+::/.test(value) && !isMixedRandom(value)) return true;
+  if (hasRandomStretch(value) && value.length <= 64 && !/[([{"']$|\(\)|=[^=]/.test(value)) return false;
   const chain = CHAIN.exec(value)?.[0];
   if (chain && (isWords(chain.replace(/\d/g, "")) || !/[A-Za-z\d]{8}/.test(value)))
     return !/^[A-Za-z.]+\d{2,}\W?$/.test(value);

@@ -129,7 +129,7 @@ export const SHAPE_RULES: Rule[] = [
     [":APA91b..."],
   ),
   shape(
-    "1password-key",
+    "onepassword-key",
     ["A3-"],
     /\b(?<secret>A3-[A-Z\d]{6}(?:-[A-Z\d]{5,11}){4,5})\b/dy,
     ["«A3-{U6}-{U6}-{U5}-{U5}-{U5}-{U5}»"],

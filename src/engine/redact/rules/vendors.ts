@@ -50,7 +50,7 @@ const VENDORS: Vendor[] = [
   ["tailscale-key", "tskey-", 16],
   ["openshift-token", "sha256~", 40],
   ["swarm-token", "SWMTKN- SWMKEY-", 30, "base64"],
-  ["1password-token", "ops_ey", 40, "base64"],
+  ["onepassword-token", "ops_ey", 40, "base64"],
   ["github-token", "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ GHSAT", 20],
   ["gitlab-token", "glpat- glrt- gldt- glptt- glcbt- glft- gloas- glsoat- glimt- glagent- GR1348941", 18, "dotted"],
   ["atlassian-token", "ATATT ATCTT ATBB BBDC-", 24, "base64"],
