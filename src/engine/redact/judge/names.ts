@@ -26,7 +26,7 @@ const TOKEN_ENDINGS = [
   ...wordSet(`token credential apikey accesskey secretkey privatekey privkey authkey masterkey appkey authorization
     masterauth unseal jeton токен 令牌 密钥 密鑰 秘钥 金鑰 トークン シークレット 토큰 시크릿`),
 ];
-const TOKEN_WORDS = wordSet("auth cred creds bearer pat jwt otp totp hmac tok pepper sas");
+const TOKEN_WORDS = wordSet("auth cred creds bearer jwt otp totp hmac tok pepper sas");
 
 const KEY_ENDINGS = [
   ..."key schlüssel schluessel sleutel chave chiave llave klucz nyckel anahtar anahtarı ключ キー 키".split(" "),
@@ -43,7 +43,7 @@ const OPEN_QUALIFIERS = wordSet(`public pub publishable site cache idempotency i
   continuation cursor pagination sync resume cancel cancellation change lock bos eos pad unk sep mask cls design recv`);
 
 const HINT_WORDS = wordSet(`session sessionid sessid phpsessid jsessionid sid cookie sig salt seed license licence login
-  authentication oauth ticket assertion verifier sk appid`);
+  authentication oauth ticket assertion verifier sk pat appid`);
 
 /** After a secret word, these leave the meaning as it was: API_KEY_PROD. */
 const VARIANTS = wordSet(`prod production live dev development test staging stage local old new current previous primary

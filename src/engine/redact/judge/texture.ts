@@ -105,7 +105,10 @@ function oddsOfWords(text: string): number {
 
 /** Random, and drawn from both cases: unlike a hash in hexadecimal, or a name in capitals. */
 export const isMixedRandom = (text: string): boolean =>
-  /[a-z][^a-z]*[a-z]/.test(text) && /[A-Z][^A-Z]*[A-Z]/.test(text) && isRandom(text);
+  /[a-z][^a-z]*[a-z]/.test(text) &&
+  /[A-Z][^A-Z]*[A-Z]/.test(text) &&
+  isRandom(text) &&
+  (text.length < 20 || wordShare(text) < 0.3 || oddsOfWords(text.slice(0, 64)) < -0.45 * Math.min(64, text.length));
 
 /** Whether, between its punctuation, `text` has a stretch that no one would choose as a name. */
 export const hasRandomStretch = (text: string): boolean =>

@@ -45,7 +45,7 @@ export function isReference(value: string): boolean {
   return /^\/[\w.@-]+(?:\/[\w.@-]*)*$/.test(value) && wordShare(value) > 0.55 && !isRandom(value);
 }
 
-const PATTERN_SYNTAX = /\[\\[xu]|\[\^|\[[a-z\d]-[a-z\d]|\(\?[:=!<]|\\[dswb][+*{]|\.[*+]\??[)$]/i;
+const PATTERN_SYNTAX = /^\\b\(|\[\\[xu]|\[\^|\[[a-z\d]-[a-z\d]|\(\?[:=!<]|\\[dswb][+*{]|\.[*+]\??[)$]/i;
 
 /** Words as a person picks them for a password, not as they name a thing or form a sentence. */
 function isChosenWords(value: string): boolean {
@@ -91,6 +91,7 @@ export function isCredential(value: string, meaning: Meaning, join: Join = "firm
   }
   if (isPlaceholder(value) || isReference(value) || PATTERN_SYNTAX.test(value)) return false;
   if (QUOTED_CODE.test(value) && (!isMixedRandom(value) || value.includes("://"))) return false;
+  if (value.length > 24 && isSequence(value)) return false;
   if (value.length > MAX_SPACED_LENGTH && value.includes(" ")) return false;
   if (isWords(value)) return meaning === "password" && (join === "firm" ? isChosenWords(value) : isPassphrase(value));
   if (isSentence(value)) return meaning === "password" && join === "firm" && isSpacedPassword(value);

@@ -31,7 +31,7 @@ const IS = source`(?:is|was|are|be|to|as|ist|lautet|est|es|é|è|är|er|on|je|je
 
 /** A word that so often means something else that only a value right beside it counts. */
 export const isEverydayWord = ({ name, meaning }: Label): boolean =>
-  meaning === "hint" ? !namesAKey(name) : /^(?:pass|pwd|auth|pat)$/i.test(name);
+  meaning === "hint" ? !namesAKey(name) : /^(?:pass|pwd|auth)$/i.test(name);
 
 const warily =
   (read: Reader): Reader =>

@@ -117,7 +117,7 @@ function hasVendorsMark({ token, marks, body, isHexadecimal }: Candidate): boole
 /** Nothing names it, but it stands as people paste a key: on its own line, in a sentence, or as a call's argument. */
 function standsFree({ token, before, after, isAlone }: Candidate): boolean {
   const isFree = isAlone || (/(?:[a-z,] `?|\(["'])$/.test(before) && /^(?:["'`]|[.,]?(?: |$))/.test(after));
-  const isPlain = /^[\w.~:-]{32,}$/.test(token) && /\d/.test(token) && !BASE58_ADDRESS.test(token);
+  const isPlain = /^(?!.*AAA)[\w.~:-]{32,200}$/.test(token) && /\d/.test(token) && !BASE58_ADDRESS.test(token);
   // What decodes to text is judged by that text.
   return (
     isFree && isPlain && isMixedRandom(token) && !/^[\s -~]*$/.test(Buffer.from(token, "base64").toString("latin1"))

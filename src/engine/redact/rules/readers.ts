@@ -1,5 +1,5 @@
 // What each kind of join accepts as its value.
-import type { Meaning } from "../judge/names.ts";
+import { type Meaning, meaningOf } from "../judge/names.ts";
 import { isWords } from "../judge/texture.ts";
 import { isCredential, isPassphrase, type Join } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
@@ -53,7 +53,9 @@ export const assigned: Reader = (text, from, label) => {
   const { meaning } = label;
   // Between colons, the name is one part of a longer one: an ARN, a scope, a cache key.
   const isPart = text[label.start - 1] === ":" && text[from - 1] === ":" && label.name === "secret";
-  if (isPart || closesString(text, from)) return undefined;
+  // A parameter's description in a comment, or markup that opens with a colon.
+  const isMarkup = (text[label.start - 1] === "@" && text[label.end] === ":") || text.slice(label.end, from) === " :";
+  if (isPart || isMarkup || closesString(text, from)) return undefined;
   const quoted = quotedAt(text, from);
   if (quoted) return judged(quoted, meaning, "firm");
   // ODBC quotes with braces.
@@ -119,6 +121,9 @@ export const afterSpace: Reader = (text, at, label) => {
     return text[at] === "-" || isDescribed ? undefined : judged(value, meaning, isSentence ? "loose" : "firm");
   }
   const loose = loosely(text, at, label);
+  // A declaration: one name for a secret after another.
+  if (loose && !loose.quoted && /^\w*[a-z]$/.test(loose.text) && meaningOf(loose.text)) return undefined;
+  if (loose && !loose.quoted && /^[A-Z]+_\w+$/.test(loose.text) && !/\d/.test(loose.text)) return undefined;
   if (loose || meaning !== "password") return loose;
   if (text[at] === "'" || text[at] === '"')
     return /^[A-Z_]+$|_/.test(name) ? quotedOnly("firm")(text, at, label) : undefined;

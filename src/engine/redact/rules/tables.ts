@@ -26,7 +26,7 @@ function cellsOf(row: string, offset: number, cell: RegExp): (Span & { text: str
 }
 
 const ENDS_CELL = /["`*]{0,2}(?: {0,60}([|│┃\t])|([,;])(?=["\w,;\r\n])|( ) |[ \r]{0,60}\n)/y;
-const HEADING = /^[^=(){}[\]<>:;./]{0,40}$/;
+const HEADING = /^(?!#\w)[^=(){}[\]<>:;./]{0,40}$/;
 const RULING = /^[\s\d→]{0,10}[\s|:+=─┼├┤╪═━╇┡┩-]+$/;
 const ACCOUNT = /user|login|e-?mail|account/i;
 
@@ -50,7 +50,12 @@ function columnOf(text: string, label: Label) {
   const header = lineAfter(text, start, 600);
   const headings = cellsOf(header, start, cell);
   const index = headings.findIndex(({ end }) => end === label.end);
-  if (index < 0 || headings.length < 2 || !headings.every((each) => HEADING.test(each.text))) return undefined;
+  if (
+    index < 0 ||
+    headings.filter((each) => each.text).length < 2 ||
+    !headings.every((each) => HEADING.test(each.text))
+  )
+    return undefined;
   const listsAccounts = separator !== " " && ACCOUNT.test(header) && !header.includes(", ");
   return { cell, index, width: headings.length, listsAccounts, firstRow: start + header.length + 1 };
 }
