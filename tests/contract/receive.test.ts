@@ -8,17 +8,18 @@ import { intercept, systemError } from "../support/faults.ts";
 import { machine } from "../support/folder-store.ts";
 import { filesUnder, sandbox } from "../support/sandbox.ts";
 
-const MEMBERS = ["artifacts/a/note.txt", "digest.md", "manifest.json", "transcript.jsonl"];
+const MEMBERS = ["artifacts/a/note.txt", "code/a.patch", "digest.md", "manifest.json", "transcript.jsonl"];
 
 async function scene(options) {
   const space = sandbox();
   const [alice, bob] = [await machine(space, "alice"), await machine(space, "bob", options)];
-  const draft = await makeDraft(space.root, { files: { "artifacts/a/note.txt": "a note" } });
+  const draft = await makeDraft(space.root, { files: { "artifacts/a/note.txt": "a note", "code/a.patch": "" } });
   const { publication } = await alice.store.publish(draft);
   const pickUp = (more) => receive({ target: draft.handle, ...more }, bob.context);
   return { space, bob, draft, folder: publication.path, pickUp, out: join(bob.project, "out") };
 }
 
+const copyBy = (pid) => `.overtoyou-${pid}-${"0".repeat(36)}`;
 const expectMembers = (folder) => expect(filesUnder(folder)).toEqual(MEMBERS.map((path) => join(folder, path)));
 
 describe("the target", () => {
@@ -85,7 +86,10 @@ describe("--out", () => {
 
   test.each([
     ["another file", "out/mine.txt", false],
-    ["a name that only starts like ours", "out/my.DS_Store.txt", false],
+    ["a name that only starts like litter", "out/.DS_Store.txt", false],
+    ["a name that only ends like litter", "out/my.DS_Store", false],
+    ["a name that only starts like our copy", `out/${copyBy(2 ** 30)}.txt`, false],
+    ["a name that only ends like our copy", `out/my${copyBy(2 ** 30)}`, false],
     ["a file", "out", false],
     ["the receiver's own digest.md", "out/digest.md", false],
     ["the receiver's own code", "out/code/main.ts", false],
@@ -105,6 +109,21 @@ describe("--out", () => {
     expect([filesUnder(space.root), fs.readFileSync(mine, "utf8")]).toEqual([before, "my own"]);
   });
 
+  test.runIf(process.platform !== "win32")("is not made through a link that leads nowhere", async () => {
+    const { space, pickUp, out } = await scene();
+    fs.symlinkSync(join(space.root, "nowhere"), out);
+    await expect(pickUp({ out })).rejects.toThrow("is not a folder");
+  });
+
+  test("is copied to only when it is on another file system", async () => {
+    const { pickUp, out } = await scene();
+    const faults = ["EIO"];
+    intercept("cp", () => Promise.reject(systemError("ENOSYS")));
+    intercept("rename", (rename, ...paths) => (faults.pop() ? Promise.reject(systemError("EIO")) : rename(...paths)));
+    await expect(pickUp({ out })).rejects.toThrow("EIO");
+    expectMembers((await pickUp({ out })).path);
+  });
+
   test("is finished by the same command after a failure half-way, and has no manifest until then", async () => {
     const { space, pickUp } = await scene();
     const out = space.folder("out");
@@ -112,7 +131,7 @@ describe("--out", () => {
       basename(to) === "transcript.jsonl" ? Promise.reject(systemError("ENOSPC")) : rename(from, to),
     );
     await expect(pickUp({ out })).rejects.toThrow("ENOSPC");
-    expect(fs.readdirSync(out)).toEqual(["artifacts", "digest.md"]);
+    expect(fs.readdirSync(out)).toEqual(["artifacts", "code", "digest.md"]);
     mend();
     expectMembers((await pickUp({ out })).path);
   });
@@ -128,7 +147,6 @@ describe("--out", () => {
     intercept("rename", (rename, from, to) =>
       from.startsWith(bob.context.stateFolder) ? Promise.reject(systemError("EXDEV")) : rename(from, to),
     );
-    const copyBy = (pid) => `.overtoyou-${pid}-${"0".repeat(36)}`;
     for (const folder of ["disk", "mount"]) space.write(`${folder}/${copyBy(2 ** 30)}/digest.md`, "half");
     space.write(`disk/${copyBy(process.pid)}`, "under way");
     expectMembers((await pickUp({ out: join(space.root, "disk", "out") })).path);

@@ -51,9 +51,9 @@ test("members that are compressed as they are made give the same tar", async () 
     const pieces = [0, 7, 2e6, 3.1e6, 4.2e6, 5.3e6].map((start, at, starts) => bytes.subarray(start, starts[at + 1]));
     await staging.add(path, path === "code/a" ? pieces : Readable.from(pieces));
   }
-  expect(staging.members.filter(({ deflated }) => deflated)).toHaveLength(4);
   const { id, file } = await pack(staging, description("Same"), plainContext());
   expect(sha256(gunzipSync(readFileSync(file)))).toBe(id);
+  expect(readFileSync(file).includes(readFileSync(staging.members[1].deflated))).toBe(true);
   expect((await packFiles(space.root, { title: "Same", files })).id).toBe(id);
 });
 
@@ -109,7 +109,10 @@ test("names that only the file system joins are a collision, and its other fault
   const { bytes } = await packFiles(space.root, { files: { "code/a": "" } });
   const into = (folder) => unpack(Readable.from([bytes]), join(space.root, folder), plainContext());
   space.write("joined/code/a", "");
-  expect(await outcomeOf(into("joined"))).toBe("name-collision");
+  await expect(into("joined")).rejects.toMatchObject({
+    code: "name-collision",
+    message: expect.stringMatching("code/a"),
+  });
   const long = await packFiles(space.root, { files: { [`code/${`${"a".repeat(200)}/`.repeat(4)}a`]: "" } });
   const deep = space.folder(...Array(process.platform === "linux" ? 17 : 3).fill("d".repeat(200)));
   if (process.platform !== "win32") await expect(unpackBytes(long.bytes, deep)).rejects.toThrow("ENAMETOOLONG");
