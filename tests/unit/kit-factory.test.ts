@@ -91,6 +91,7 @@ describe("kit plan", () => {
     [{ store: "../../repo/hand-offs" }, /inside the plugin repository/],
     [{ store: "~" }, /holds your whole home folder/],
     [{ store: "../../package/dist/overtoyou.mjs" }, /is a file/],
+    [{ ...SERVICE, route: "org", clientId: "terminal" }, /clientId is for the kit route only/],
     [{ route: "org" }, /describe a service/],
     [{ name: "../up" }, /name takes up to 50/],
     [{ group: `ask ${fakeToken("group")}` }, /holds a credential/],
@@ -251,6 +252,16 @@ describe("kit emit", () => {
       expect(snapshot(join(box.root, "outside"))).toEqual(before);
     },
   );
+
+  test("declares a registered client with the return address that the Operator was told", async () => {
+    const { plan, emit, read } = setUp();
+    await plan({ ...SERVICE, clientId: "terminal" });
+    const { notices } = await plan({ store: undefined });
+    await emit();
+    const { oauth } = JSON.parse(read("plugins/acme/.mcp.json")).mcpServers[SERVICE.registeredName];
+    expect(oauth.clientId).toBe("terminal");
+    expect(notices).toEqual([expect.stringContaining(`http://localhost:${oauth.callbackPort}/callback`)]);
+  });
 
   test.runIf(process.platform !== "win32")("notes that are a link to AGENTS.md stay one", async () => {
     const { repository, plan, emit, write, read } = setUp();

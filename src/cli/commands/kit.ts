@@ -50,6 +50,7 @@ function definePlan(command: Command): void {
     .option("--store <folder|url>", "where hand-offs go: a shared folder, or the store service")
     .option("--registered-name <name>", "the name that the service answers to")
     .option("--route <org|kit>", "org: a connector for the organisation; kit: the Kit declares the service")
+    .option("--client-id <id>", "on the kit route, the public client that Teammates sign in with")
     .option("--service-dir <folder>", "the service's deployment folder, outside the repository")
     .option("--hooks", "include the continuity hooks (the default for a new Kit)")
     .option("--no-hooks", "leave them out")

@@ -9,6 +9,8 @@ import { ROOT_NAMES } from "./place.ts";
 import { type Plan, planName } from "./plan.ts";
 
 export const MANIFEST = ".claude-plugin/plugin.json";
+/** Fixed, since the provider must know where a registered client's sign-in returns to. */
+export const CALLBACK_PORT = 18765;
 
 export const describe = ({ group }: Plan): string =>
   `Hand a conversation to a teammate, or pick up one that was handed to you. For ${group}.`;
@@ -52,7 +54,11 @@ export async function kitFiles(
     ...(await pluginFiles({ entry, skills: EVERYDAY_SKILLS, hooks, values: forSkills }, source)),
   ]);
   if (store.kind === "service" && store.route === "kit") {
-    files.set(".mcp.json", jsonText({ mcpServers: { [store.registeredName]: { type: "http", url: store.url } } }));
+    const oauth = store.clientId && { clientId: store.clientId, callbackPort: CALLBACK_PORT };
+    files.set(
+      ".mcp.json",
+      jsonText({ mcpServers: { [store.registeredName]: { type: "http", url: store.url, oauth } } }),
+    );
   }
   const kit: Kit = { format: KIT_FORMAT, name, group, hooks, store, files: [...files.keys()].sort() };
   const engine = [...(await source.copy("dist"))].filter(([file]) => !file.startsWith("service/"));

@@ -22,7 +22,13 @@ const kitSchema = z.object({
   hooks: z.boolean(),
   store: z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("folder"), root: z.enum(ROOTS), path: z.string(), id: z.string().min(1) }),
-    z.object({ kind: z.literal("service"), url: z.url(), registeredName: z.string(), route: z.enum(ROUTES) }),
+    z.object({
+      kind: z.literal("service"),
+      url: z.url(),
+      registeredName: z.string(),
+      route: z.enum(ROUTES),
+      clientId: z.string().optional(),
+    }),
   ]),
   /** What emit wrote beside the engine, so that the next emit can tell it from what the Operator added. */
   files: z.array(z.string()),

@@ -6,6 +6,7 @@ import { Failure, ifMissing } from "../../engine/errors.ts";
 import { isUrl, typedPath } from "../../engine/settings.ts";
 import { applyChanges, change, readIfThere } from "../../engine/wiring/changes.ts";
 import type { Package } from "../../engine/wiring/template.ts";
+import { CALLBACK_PORT } from "./contents.ts";
 import { KIT_FORMAT } from "./description.ts";
 import { pathWithin, realPathSoFar, refuseLinks } from "./paths.ts";
 import { distinctFolders, exactFolders, makeable, placeOf } from "./place.ts";
@@ -27,6 +28,7 @@ export interface Answers {
   store?: string | undefined;
   registeredName?: string | undefined;
   route?: string | undefined;
+  clientId?: string | undefined;
   serviceDir?: string | undefined;
   hooks?: boolean | undefined;
 }
@@ -97,19 +99,21 @@ async function storeFrom(answers: Answers, earlier: Defaults["store"], context: 
   if (typed && isUrl(typed)) {
     const serviceDir = answers.serviceDir && typedPath(answers.serviceDir, context);
     const fromHome = serviceDir && pathWithin(context.home, serviceDir);
+    const route = answers.route ?? service?.route;
     return {
       kind: "service",
       url: typed,
       registeredName: answers.registeredName ?? service?.registeredName ?? missing("--registered-name"),
-      route: answers.route ?? service?.route ?? missing("--route (org or kit)"),
+      route: route ?? missing("--route (org or kit)"),
+      clientId: (answers.clientId ?? (route === service?.route ? service?.clientId : undefined)) || undefined,
       serviceDir:
         fromHome === undefined ? (serviceDir ?? service?.serviceDir ?? missing("--service-dir")) : `~/${fromHome}`,
     };
   }
-  if (answers.registeredName ?? answers.route ?? answers.serviceDir) {
+  if (answers.registeredName ?? answers.route ?? answers.clientId ?? answers.serviceDir) {
     throw new Failure(
       "usage",
-      "--registered-name, --route and --service-dir describe a service, and this store is not one.",
+      "--registered-name, --route, --client-id and --service-dir describe a service, and this store is not one.",
       {
         remedy: "A Kit has one store. Give the service's https:// address as --store, or leave those flags out.",
       },
@@ -142,7 +146,7 @@ async function faultOf(folder: string, repository: string, { home }: Context): P
 }
 
 async function noticesOn({ store }: Plan, context: Context): Promise<string[]> {
-  if (store.kind === "service") return [];
+  if (store.kind === "service") return store.route === "kit" ? [signInNotice(store.clientId)] : [];
   const notices = [];
   if (store.root === "home" || store.root === "share") {
     const path = store.root === "home" ? `~/${store.path}` : store.path;
@@ -160,6 +164,11 @@ async function noticesOn({ store }: Plan, context: Context): Promise<string[]> {
   }
   return notices;
 }
+
+const signInNotice = (clientId: string | undefined): string =>
+  clientId
+    ? `At the sign-in provider, ${clientId} must be a public client that may return to http://localhost:${CALLBACK_PORT}/callback.`
+    : "Teammates can sign in only if your provider lets clients register themselves. If it does not, add --client-id.";
 
 function missing(flag: string): never {
   throw new Failure("usage", `The Plan needs ${flag}.`, {

@@ -38,13 +38,19 @@ const folderStore = z
   })
   .transform((store) => (store.root === "share" ? store : { ...store, path: withSlashes(store.path) }));
 
-const serviceStore = z.strictObject({
-  kind: z.literal("service"),
-  url: singleLine.transform((url) => serviceUrl(url).href),
-  registeredName: text.regex(/^[A-Za-z0-9][\w -]{0,63}$/, "can hold only letters, digits, spaces, - and _"),
-  route: oneOf(ROUTES),
-  serviceDir: singleLine,
-});
+const serviceStore = z
+  .strictObject({
+    kind: z.literal("service"),
+    url: singleLine.transform((url) => serviceUrl(url).href),
+    registeredName: text.regex(/^[A-Za-z0-9][\w -]{0,63}$/, "can hold only letters, digits, spaces, - and _"),
+    route: oneOf(ROUTES),
+    clientId: text.regex(/^[\w.:/@-]+$/, "can hold only letters, digits and . : / @ - _").optional(),
+    serviceDir: singleLine,
+  })
+  .refine(({ route, clientId }) => route === "kit" || !clientId, {
+    path: ["clientId"],
+    error: "is for the kit route only",
+  });
 
 const planSchema = z.strictObject({
   format: z.literal(String(KIT_FORMAT), `must be ${KIT_FORMAT}`).transform(Number),
