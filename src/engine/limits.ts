@@ -49,6 +49,8 @@ export const LIMITS = {
   checkpointHeldMs: 600 * SECOND,
   /** A session start waits this long for a checkpoint to be built, then gives a reduced one. */
   checkpointBuildMs: 8 * SECOND,
+  /** A session start waits this long for git to say how the repository has moved. */
+  checkpointGitMs: 1500,
   /** A hook waits this long for its payload. */
   hookInputMs: 600,
   /** A hook copies this much of a session to the journal itself; more is left to a detached process. */

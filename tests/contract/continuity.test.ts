@@ -25,7 +25,8 @@ function setUp(variables) {
   const file = session.install(ada.home);
   const payload = (hook_event_name, session_id = session.id) =>
     JSON.stringify({ hook_event_name, session_id, transcript_path: file, cwd: ada.project });
-  const stored = () => filesUnder(ada.context().stateFolder).filter((each) => each.endsWith(".md"));
+  const stored = () =>
+    filesUnder(join(ada.context().stateFolder, "checkpoints")).filter((each) => each.endsWith(".md"));
   return { box, ada, file, payload, stored };
 }
 
@@ -103,9 +104,8 @@ test.each([
   const client = await connectOverStdio(ada, { name: "claude-code" });
   utimesSync(file, new Date(), new Date(Date.now() + 1000));
   await leave(client);
-  await expect
-    .poll(() => detachedJobs(ada.home).then(() => Journal.all(ada.context())), { timeout: 50_000 })
-    .toHaveLength(1);
+  await expect.poll(stored, { timeout: 50_000 }).toHaveLength(1);
+  await detachedJobs(ada.home);
   expect(readFileSync(stored()[0], "utf8")).toMatch(new RegExp(`trigger: "disconnect".*${PRICES}`, "s"));
 });
 

@@ -9,6 +9,8 @@ import { sandbox } from "./sandbox.ts";
 
 export const MINUTE = 60_000;
 export const DAY = 24 * 60 * MINUTE;
+/** So that a busy machine changes no result. */
+const PATIENT = { checkpointBuildMs: DAY, checkpointGitMs: DAY };
 
 export function hookedUser({ git = false, limits = {}, variables = {} } = {}) {
   const box = sandbox();
@@ -20,7 +22,8 @@ export function hookedUser({ git = false, limits = {}, variables = {} } = {}) {
   }
   let time = Date.now();
   let sessions = 0;
-  const context = (options) => person.context({ limits, now: () => new Date(++time), ...options });
+  const context = (options) =>
+    person.context({ limits: { ...PATIENT, ...limits }, now: () => new Date(++time), ...options });
 
   /** What the hook prints. `detach` replaces doing each job on the spot. */
   function hook(host, payload, { process, detach, ...options } = {}) {

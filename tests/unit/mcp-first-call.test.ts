@@ -22,8 +22,8 @@ async function setUp() {
     await sessions[index].turn(prompt);
     await sessions[index].end();
   }
-  const connect = ({ cwd = ada.project, limits = {}, ...options } = {}) =>
-    connectInProcess(ada.context({ cwd, limits }), options);
+  const connect = ({ cwd = ada.project, limits, ...options } = {}) =>
+    connectInProcess(ada.context({ cwd, ...(limits && { limits }) }), options);
   return { ada, connect, session: sessions[0], root: pathToFileURL(ada.project).href };
 }
 

@@ -5,8 +5,6 @@ import { count } from "../wording.ts";
 import type { Header } from "./shelf.ts";
 import { keyOf } from "./state-files.ts";
 
-/** A session's start does not wait longer for git. */
-const GIT_PATIENCE_MS = 1500;
 const OBJECT_ID = /^[0-9a-f]{40,64}$/;
 
 /** A checkout as it stands. Its names are not yet redacted. */
@@ -34,7 +32,8 @@ export async function readCheckout(project: string, context: Context): Promise<C
 /** How the repository has moved since a checkpoint. It names no branch or file, since nothing here is redacted. */
 export async function describeMovement(then: Header, project: string, context: Context): Promise<string | undefined> {
   if (!then.tree) return undefined;
-  const now = await readCheckout(project, { ...context, signal: AbortSignal.timeout(GIT_PATIENCE_MS) }).catch(() => {});
+  const signal = AbortSignal.timeout(context.limits.checkpointGitMs);
+  const now = await readCheckout(project, { ...context, signal }).catch(() => {});
   if (!now) return "Git could not say how the repository has moved since.";
   const { head } = now.repository;
   const isSameBranch = then.branch === now.branch || then.branch?.includes("[redacted:");
