@@ -51,6 +51,10 @@ export async function withScratch<T>(context: Context, work: (folder: string) =>
   const { folder, remove } = await makeScratch(context);
   try {
     return await work(folder);
+  } catch (error) {
+    // A failed write, as on a full disk, does not say where.
+    if (error instanceof Error && systemCode(error) && !("path" in error)) error.message += ` (working in ${folder})`;
+    throw error;
   } finally {
     await remove();
   }

@@ -171,5 +171,8 @@ async function titleOf(hostTitle: string, facts: Facts, redactor: Redactor): Pro
   const whole = hostTitle ? await redactor.redact(hostTitle, "title") : (facts.goal?.text ?? "");
   const heading = /^(?:[^\n]{0,80}\n+)?#{1,3} +(?:Plan: )?([^\n]+)/.exec(whole)?.[1];
   const line = await redactor.redact(oneLine(heading ?? whole, 4 * TITLE_LENGTH), "title");
-  return oneLine(line, TITLE_LENGTH).replace(/\s*\[[^\]]*…$/, "…") || "Untitled session";
+  if (line.length <= TITLE_LENGTH) return line || "Untitled session";
+  const cut = oneLine(line, TITLE_LENGTH);
+  // Half a word can be another word, and half a number is another number.
+  return /^.{20,}?(?=[.?!] )/.exec(cut)?.[0] ?? cut.replace(/(?: \S{0,30}|\[[^\]]*)…$/, "…");
 }
