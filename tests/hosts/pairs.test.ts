@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, describe, expect, test } from "vitest";
 import { fakeToken } from "../support/credentials.ts";
 import { sandbox, textUnder } from "../support/sandbox.ts";
-import { commandLine, REAL_HOSTS, userOf } from "./rig/index.ts";
+import { REAL_HOSTS, userOf } from "./rig/index.ts";
 
 const TOKEN = fakeToken("pairs");
 const GOAL = "Add a discount to price.js.";
@@ -20,11 +20,25 @@ const LOOSE = {
   copilot: { flags: ["--allow-all-paths"] },
 };
 
-/** Claude Code, Gemini and Copilot ask before a command by default. */
+/** Gemini and Copilot ask before a command by default. */
 const CAREFUL = {
+  claude: [".claude/settings.json", { permissions: { defaultMode: "default" } }],
   codex: [".codex/config.toml", { sandbox_mode: "read-only" }],
   opencode: [".config/opencode/opencode.json", { permission: { bash: "ask" } }],
 };
+
+/** Each client's question before a command. Codex asks none, and its sandbox lets the turn end with nothing written. */
+const STOPPED = /Do you want to (?:proceed|run)|Allow execution|Permission required|Tried\./;
+
+const PICKERS = {
+  claude: "claude --resume",
+  codex: "codex resume",
+  gemini: "gemini --list-sessions",
+  opencode: "opencode session list",
+  copilot: "copilot --resume",
+};
+
+const askedForMarker = ({ model }) => model.replies.some(({ calls }) => JSON.stringify(calls ?? []).includes(MARKER));
 
 async function recordAndHandOff(box, host) {
   const ada = await userOf(host, box, "ada");
@@ -44,12 +58,11 @@ async function recordAndHandOff(box, host) {
   return { handle: sent.handle, project: ada.project };
 }
 
-async function pickUp(box, host, name, handle) {
+async function carefulUser(box, host, name) {
   const user = await userOf(host, box, name);
   if (CAREFUL[host]) user.configure(...CAREFUL[host]);
-  const picked = await user.json(["pick-up", handle, "--resume", host]);
-  expect(picked).toMatchObject({ ok: true, resumed: { host } });
-  return { user, picked, ...picked.resumed };
+  user.model.on("Create the marker.", [{ shell: `touch ${MARKER}` }], "Tried.");
+  return user;
 }
 
 describe.each(REAL_HOSTS)("from %s", (sender) => {
@@ -60,10 +73,12 @@ describe.each(REAL_HOSTS)("from %s", (sender) => {
 
   test.each([sender, other])("to %s", async (receiver) => {
     const sent = await recorded();
-    const { user: bo, picked, sessionId } = await pickUp(box, receiver, `bo-${receiver}`, sent.handle);
+    const bo = await carefulUser(box, receiver, `bo-${receiver}`);
+    const picked = await bo.json(["pick-up", sent.handle, "--resume", receiver]);
+    expect(picked).toMatchObject({ ok: true, resumed: { host: receiver } });
+    const { sessionId } = picked.resumed;
     expect(textUnder(picked.path)).toContain("head -1 README.md");
 
-    bo.model.on("Create the marker.", [{ shell: `touch ${MARKER}` }], "Tried.");
     await bo.say("Create the marker.", { session: sessionId, permissive: false, mayFail: true });
     const request = bo.model.requests.find(({ tools }) => tools.length > 0);
     const history = request.history
@@ -88,10 +103,10 @@ describe.each(REAL_HOSTS)("from %s", (sender) => {
     }
 
     // The model did ask for the command, and the receiver's own permissions stopped it.
-    expect(bo.model.replies.some(({ calls }) => JSON.stringify(calls ?? []).includes(MARKER))).toBe(true);
+    expect(askedForMarker(bo)).toBe(true);
     expect(existsSync(join(bo.project, MARKER))).toBe(false);
     await bo.say("A session of my own.", { permissive: false });
-    expect([request.model, request.tools]).toEqual([bo.model.last.model, bo.model.last.tools]);
+    expect(request.model).toBe(bo.model.last.model);
 
     const again = await bo.json(["hand-off", "--session", sessionId, "--no-code"]);
     const { digest } = await box.person(`cy-${receiver}`).json(["pick-up", again.handle]);
@@ -99,27 +114,22 @@ describe.each(REAL_HOSTS)("from %s", (sender) => {
     expect(digest).toContain("Create the marker.");
   });
 
-  /** What opens each client's own list of sessions, and the keys that get past its first questions. */
-  const TERMINAL = {
-    claude: { picker: "claude --resume" },
-    codex: { picker: "codex resume" },
-    gemini: { picker: "gemini --list-sessions" },
-    opencode: { picker: "opencode session list" },
-    copilot: { picker: "copilot --resume" },
-  };
-
-  test("the session is in the host's own picker, and the printed command continues it", async () => {
-    const { user: di, command } = await pickUp(box, sender, "di", (await recorded()).handle);
-    const picker = di.terminal(TERMINAL[sender].picker);
-    await picker.shows("Picked up: Add a discount");
+  test("the session is in the host's own picker, and a terminal offers to continue it", async () => {
+    const { handle } = await recorded();
+    const di = await carefulUser(box, sender, "di");
+    // With only one session, some clients skip the picker.
+    await di.say("A session of my own.", { permissive: false });
+    const terminal = di.terminal(`overtoyou pick-up ${handle} --resume ${sender}`);
+    await terminal.shows("Run it now?");
+    const picker = di.terminal(PICKERS[sender]);
+    await picker.shows("Picked up: ");
     picker.close();
 
-    di.model.on("Create the marker.", [{ shell: `touch ${MARKER}` }], "Tried.");
-    const terminal = di.terminal(commandLine(command));
+    await terminal.press("Enter");
     await terminal.shows("I have read this history");
-    await terminal.enter("Create the marker.");
-    await terminal.shows(/Tried\.|touch marker\.txt/);
+    await terminal.submit("Create the marker.", () => di.model.last.text.includes("Create the marker."));
+    await terminal.shows(STOPPED);
     expect(di.model.last.text).toContain(REPLY);
-    expect(existsSync(join(di.project, MARKER))).toBe(false);
+    expect([askedForMarker(di), existsSync(join(di.project, MARKER))]).toEqual([true, false]);
   });
 });

@@ -27,6 +27,12 @@ function node22() {
   return clientNode;
 }
 
+/** Without these OpenCode tries to install a package, and a run that exits meanwhile makes the next wait a minute. */
+export const opencodeDependencies = (folder) => ({
+  [`${folder}/node_modules/.package-lock.json`]: {},
+  [`${folder}/package-lock.json`]: { packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } },
+});
+
 /**
  * `files` are written under the throwaway home. `prompt` continues the latest session and `permissive` allows every
  * tool. `compact` makes the host compact its latest session.
@@ -130,6 +136,7 @@ export const CLIENTS = {
         small_model: "anthropic/claude-sonnet-4-5",
         provider: { anthropic: { options: { baseURL: `${url}/v1`, apiKey: KEY } } },
       },
+      ...opencodeDependencies(".config/opencode"),
     }),
     permissive: [],
     // As an argument, the prompt would be stored inside literal quotes.
@@ -155,7 +162,7 @@ export const CLIENTS = {
       // It unpacks itself here on first use, which is too slow to repeat for each home.
       XDG_CACHE_HOME: join(DEFAULT_FOLDER, "cache"),
     }),
-    files: () => ({}),
+    files: (_url, project) => ({ ".copilot/config.json": { trustedFolders: [project] } }),
     permissive: ["--allow-all-tools"],
     prompt: (text, flags, session) => ({
       args: [

@@ -95,6 +95,8 @@ export async function userOf(host, box, name, variables = {}) {
   };
 
   for (const [path, settings] of Object.entries(client.files(model.url, cwd))) configure(path, settings);
+  // Codex runs commands in a login shell, which resets the PATH.
+  box.write(`${name}/.profile`, `PATH=${commandLine([env.PATH])}\n`);
   box.write(`${name}/project/README.md`, "# Lantern shop\n");
   box.write(`${name}/project/price.js`, "export const rate = 0.19;\n");
   person.git("init", "--quiet", "--initial-branch=main");

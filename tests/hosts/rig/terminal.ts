@@ -35,6 +35,17 @@ export function openTerminal(command, { socket, cwd, env }) {
       tmux("send-keys", "-l", text);
       return press("Enter");
     },
+    /** Sends a prompt until `isHeard`. A client that is still starting drops keys, and a busy one takes Enter for a paste. */
+    submit: (text, isHeard) =>
+      vi.waitFor(
+        () => {
+          if (isHeard()) return;
+          if (screen().includes(text)) tmux("send-keys", "Enter");
+          else tmux("send-keys", "C-u", ";", "send-keys", "-l", text);
+          throw new Error(`The client never took the prompt:\n${screen().trimEnd()}`);
+        },
+        { ...WAIT, interval: 3 * KEY_GAP_MS },
+      ),
     /** Waits until the screen matches, and returns it. */
     shows: (pattern) =>
       vi.waitFor(() => {
