@@ -22,6 +22,17 @@ export interface Report {
   afterwards?: (() => Promise<void>) | undefined;
 }
 
+const LONG_RUN_MS = 400;
+
+/**
+ * A large session leaves much garbage and little that lives, and by default V8 lets such a heap grow fourfold between
+ * collections. Changing a flag slows the loading of Node's own modules, so a short run never does.
+ */
+function keepHeapSmall(): void {
+  const tighten = async () => (await import("node:v8")).setFlagsFromString("--heap-growing-percent=50");
+  setTimeout(tighten, LONG_RUN_MS).unref();
+}
+
 /** Gives a command its `--json`, its output and its exit code. */
 export function action<Options>(command: Command, work: (invocation: Invocation<Options>) => Promise<Report>): void {
   command.option("--json", "print one JSON object").action(async () => {
@@ -30,6 +41,7 @@ export function action<Options>(command: Command, work: (invocation: Invocation<
     const interactive = Boolean(process.stdin.isTTY && process.stdout.isTTY && process.stderr.isTTY && !options.json);
     // Should the event loop drain with the work unfinished, that must not read as success.
     process.exitCode = 1;
+    keepHeapSmall();
     try {
       const report = await work({ args: command.args, options, context, interactive });
       if (!options.json) print(report.text);

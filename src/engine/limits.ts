@@ -15,6 +15,8 @@ export const LIMITS = {
   /** How many of a project's folders, nearest first, are searched for `.env` files. */
   envFolders: 500,
   envFileBytes: MiB,
+  /** Past this much of a session's text, a second thread scans it. */
+  oneThreadCharacters: 2 * MiB,
 
   artifactBytes: 256 * MiB,
   archiveDepth: 3,

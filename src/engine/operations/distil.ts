@@ -16,6 +16,7 @@ import { senderRedactor } from "../redact/sender.ts";
 import { type ScannedSession, scanSession } from "../redact/session.ts";
 import type { RedactionSettings } from "../settings.ts";
 import type { Event } from "../transcript/events.ts";
+import { NEWLINE } from "../transcript/lines.ts";
 import { type Skipped, Transcriber } from "../transcript/transcriber.ts";
 import { oneLine, size } from "../wording.ts";
 
@@ -53,7 +54,8 @@ export interface Distilled {
 }
 
 const TITLE_LENGTH = 80;
-const BATCH_CHARACTERS = 1 << 20;
+/** Room for a block of compression, and for the line that does not fit after it. */
+const BATCH_BYTES = 5 << 18;
 
 /** Stages the artifacts, the code and, for a hand-off, the transcript. */
 export async function distil(options: DistilOptions, staging: Staging, context: Context): Promise<Distilled> {
@@ -155,15 +157,20 @@ const isToolTraffic = (event: Event) =>
   event.type === "call" || event.type === "result" || event.subagent !== undefined;
 
 async function* transcriptChunks(scanned: ScannedSession, collector: FactCollector, digestOnly: boolean) {
-  let batch = "";
+  let [batch, filled] = [Buffer.allocUnsafe(BATCH_BYTES), 0];
   for await (const { event, line } of scanned.events()) {
     collector.add(event);
-    if (!(digestOnly && isToolTraffic(event))) batch += `${line}\n`;
-    if (batch.length < BATCH_CHARACTERS) continue;
-    yield Buffer.from(batch);
-    batch = "";
+    if (digestOnly && isToolTraffic(event)) continue;
+    // Each line is encoded where it belongs. Joining them first would copy the whole transcript twice more.
+    const most = 3 * line.length + 1;
+    if (filled + most > batch.length) {
+      yield batch.subarray(0, filled);
+      [batch, filled] = [Buffer.allocUnsafe(Math.max(BATCH_BYTES, most)), 0];
+    }
+    filled += batch.write(line, filled);
+    batch[filled++] = NEWLINE;
   }
-  yield Buffer.from(batch);
+  yield batch.subarray(0, filled);
 }
 
 /** The host's title, else the goal's first heading, else its opening words. */

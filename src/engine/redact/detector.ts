@@ -10,6 +10,13 @@ import type { Hit, Span } from "./spans.ts";
 export interface Scan {
   hits: Hit[];
   layers: Layer[];
+  /** The highest number of the placeholders that it already has. */
+  inherited: number;
+}
+
+interface Detected extends Omit<Scan, "inherited"> {
+  /** Where secretlint's keywords stand. */
+  leads: number[];
 }
 
 /** A team's own pattern. Its group `secret` goes, or else all that it matches. */
@@ -76,7 +83,7 @@ function insideOf(spans: Span[]): (at: number) => boolean {
 }
 
 /** Runs each rule where its keywords stand, then again on whatever the text's encoded stretches decode to. */
-export function detect(text: string, teamPatterns: readonly TeamPattern[], depth = 0): Scan & { leads: number[] } {
+export function detect(text: string, teamPatterns: readonly TeamPattern[], depth = 0): Detected {
   const { runs, triggers, leads, literals, escaped } = survey(text);
   const hits: Hit[] = [];
   const doneUpTo: number[] = [];

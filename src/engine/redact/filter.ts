@@ -36,8 +36,8 @@ export async function* filterWhole(
   scratchFolder: string,
   sizes = WINDOW_SIZES,
 ): AsyncGenerator<Redacted> {
-  const spool = await Spool.in<Scanned>(scratchFolder);
-  for await (const item of scanned(windowsOf(chunks, sizes), redactor)) spool.add(item, item.window.text.length);
+  const spool = new Spool<Scanned>(scratchFolder);
+  for await (const item of scanned(windowsOf(chunks, sizes), redactor)) spool.add(item);
   yield* replaced(spool, redactor);
 }
 

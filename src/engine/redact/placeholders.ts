@@ -6,6 +6,9 @@ const PLACEHOLDER = /\[redacted:[a-z][a-z\d-]{0,39}#(\d{1,9})\]/g;
 
 const placeholdersIn = (text: string) => (text.includes(OPENING) ? [...text.matchAll(PLACEHOLDER)] : []);
 
+export const lastNumberIn = (text: string): number =>
+  placeholdersIn(text).reduce((last, [, number]) => Math.max(last, Number(number)), 0);
+
 /** The same length of text with each placeholder blanked, since the name of a rule would read as a label. */
 export const withBlankPlaceholders = (text: string): string =>
   text.includes(OPENING) ? text.replace(PLACEHOLDER, ({ length }) => `${OPENING.padEnd(length - 1, ".")}]`) : text;
@@ -26,8 +29,8 @@ export class Placeholders {
   #lastNumber = 0;
 
   /** Leaves the numbers of an earlier hand-off's placeholders to them. */
-  inherit(text: string): void {
-    for (const [, number] of placeholdersIn(text)) this.#lastNumber = Math.max(this.#lastNumber, Number(number));
+  inherit(lastNumber: number): void {
+    this.#lastNumber = Math.max(this.#lastNumber, lastNumber);
   }
 
   for({ value, rule }: Hit, place: string): string {

@@ -7,8 +7,8 @@ import { type Cut, fitToJson } from "./json.ts";
 import { meaningOf } from "./judge/names.ts";
 import { isCredential } from "./judge/values.ts";
 import { KNOWN_VALUE, KnownValues } from "./known-values.ts";
-import { aroundPlaceholders, Placeholders, withBlankPlaceholders } from "./placeholders.ts";
-import { openLeads, secondOpinion } from "./secretlint.ts";
+import { aroundPlaceholders, Placeholders } from "./placeholders.ts";
+import { scanText } from "./scan.ts";
 import { type Hit, mergeHits } from "./spans.ts";
 import { type TextChunks, windowsOf } from "./windows.ts";
 
@@ -47,12 +47,12 @@ function compile({ id, pattern }: NonNullable<RedactionSettings["patterns"]>[num
 
 /** One redactor serves one hand-off, so that a value has the same placeholder everywhere in it. */
 export class Redactor {
-  readonly #teamPatterns: TeamPattern[];
+  readonly teamPatterns: TeamPattern[];
   readonly #known = new KnownValues();
   readonly #placeholders = new Placeholders();
 
   constructor(settings: RedactionSettings = {}) {
-    this.#teamPatterns = (settings.patterns ?? []).map(compile);
+    this.teamPatterns = (settings.patterns ?? []).map(compile);
     for (const value of settings.values ?? []) this.#known.insist(value);
   }
 
@@ -61,7 +61,7 @@ export class Redactor {
     for (const [name, value = ""] of Object.entries(variables).sort(([a], [b]) => (a < b ? -1 : 1))) {
       if (SHELL_FOLDERS.test(name)) continue;
       const meaning = meaningOf(name);
-      const { hits } = detect(value, this.#teamPatterns);
+      const { hits } = detect(value, this.teamPatterns);
       // Under no secret name, what is merely random is more likely an id.
       for (const hit of hits) if (meaning || !hit.rule.startsWith("random")) this.#known.learn(hit);
       if (meaning && isCredential(value, meaning)) this.#known.learn({ rule: KNOWN_VALUE, value });
@@ -75,7 +75,11 @@ export class Redactor {
 
   /** The credentials in `text`, known values included, in order and not overlapping. It learns nothing. */
   async find(text: string): Promise<Finding[]> {
-    return this.locate(text, await this.#detect(text)).map(({ rule, start, end }) => ({ rule, start, end }));
+    return this.locate(text, await scanText(text, this.teamPatterns)).map(({ rule, start, end }) => ({
+      rule,
+      start,
+      end,
+    }));
   }
 
   /** `find` for a text of any size, in bounded memory. Lines count from 1. */
@@ -118,10 +122,14 @@ export class Redactor {
 
   /** Pass one. */
   async scan(text: string): Promise<Scan> {
-    const scan = await this.#detect(text);
-    this.#placeholders.inherit(text);
-    for (const hit of scan.hits.toSorted((a, b) => a.rank - b.rank)) this.#known.learn(hit);
+    const scan = await scanText(text, this.teamPatterns);
+    this.remember(scan);
     return scan;
+  }
+
+  remember({ hits, inherited }: Scan): void {
+    this.#placeholders.inherit(inherited);
+    for (const hit of hits.toSorted((a, b) => a.rank - b.rank)) this.#known.learn(hit);
   }
 
   /** Pass two: what the scan found, and every value known by now. */
@@ -143,13 +151,5 @@ export class Redactor {
       position = cut.end;
     }
     return (result + text.slice(position)) as Redacted;
-  }
-
-  async #detect(original: string): Promise<Scan> {
-    // Old files and progress output end their lines with a carriage return alone.
-    const text = withBlankPlaceholders(original.includes("\r") ? original.replace(/\r(?!\n)/g, "\n") : original);
-    const { hits, layers, leads } = detect(text, this.#teamPatterns);
-    const open = leads.length > 0 ? openLeads(text, leads, hits) : [];
-    return { hits: open.length > 0 ? hits.concat(await secondOpinion(text, open)) : hits, layers };
   }
 }

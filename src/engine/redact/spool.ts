@@ -1,53 +1,45 @@
 import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
-import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { OWNER_ONLY } from "../scratch.ts";
 
-const BATCH_CHARACTERS = 1 << 19;
-
 /**
  * Keeps plain data between the two passes, in flat memory. V8's own format copies strings as they are, where JSON
- * would escape and encode each one twice more. What fits in one batch never reaches the disk.
+ * would escape and encode each one twice more. The latest record is held back, so a single one never reaches the disk.
  */
-export class Spool<Item> {
+export class Spool<Entry> {
   readonly #file: string;
-  readonly #batchBytes: number[] = [];
-  #batch: Item[] = [];
-  #characters = 0;
+  readonly #sizes: number[] = [];
+  #held: Entry[] = [];
 
-  private constructor(file: string) {
-    this.#file = file;
+  constructor(scratchFolder: string) {
+    this.#file = join(scratchFolder, `spool-${Math.random().toString(36).slice(2)}`);
   }
 
-  static async in<Item>(scratchFolder: string): Promise<Spool<Item>> {
-    return new Spool(join(await mkdtemp(join(scratchFolder, "spool-")), "batches"));
+  add(record: Entry): void {
+    if (this.#held.length > 0) this.flush();
+    this.#held = [record];
   }
 
-  /** `characters` is roughly how much text the item holds. */
-  add(item: Item, characters: number): void {
-    if (this.#characters >= BATCH_CHARACTERS) {
-      const bytes = serialize(this.#batch);
-      writeFileSync(this.#file, bytes, { flag: "a", mode: OWNER_ONLY.file });
-      this.#batchBytes.push(bytes.length);
-      [this.#batch, this.#characters] = [[], 0];
-    }
-    this.#batch.push(item);
-    this.#characters += characters;
+  /** Writes the latest record now, and returns its bytes. */
+  flush(): Buffer {
+    const bytes = serialize(this.#held.pop());
+    writeFileSync(this.#file, bytes, { flag: "a", mode: OWNER_ONLY.file });
+    this.#sizes.push(bytes.length);
+    return bytes;
   }
 
-  *[Symbol.iterator](): Generator<Item> {
-    if (this.#batchBytes.length > 0) {
-      const buffer = Buffer.allocUnsafe(this.#batchBytes.reduce((a, b) => Math.max(a, b)));
+  *[Symbol.iterator](): Generator<Entry> {
+    if (this.#sizes.length > 0) {
+      const buffer = Buffer.allocUnsafe(this.#sizes.reduce((a, b) => Math.max(a, b)));
       const descriptor = openSync(this.#file, "r");
       try {
-        for (const size of this.#batchBytes) {
-          yield* deserialize(buffer.subarray(0, readSync(descriptor, buffer, 0, size, null))) as Item[];
-        }
+        for (const size of this.#sizes)
+          yield deserialize(buffer.subarray(0, readSync(descriptor, buffer, 0, size, null)));
       } finally {
         closeSync(descriptor);
       }
     }
-    yield* this.#batch;
+    yield* this.#held;
   }
 }
