@@ -1,22 +1,23 @@
 // The only code that looks at every character. All else runs where this points.
 
 const SHARED_BYTES = 1 << 20;
-/** Lets four bytes be read at the last position. */
-const SLACK = 3;
-let shared: Buffer | undefined;
+/** Lets eight bytes be read at the last position. */
+const SLACK = 7;
+const shared = Buffer.allocUnsafeSlow(SHARED_BYTES);
+const sharedView = new DataView(shared.buffer);
 
 /**
  * The low byte of each character, which is much faster to loop over than a string. Other scripts alias to ASCII, so
  * what is found in it must be confirmed in the text. The bytes are valid until the next call.
  */
 export function lowBytes(text: string): Buffer {
-  shared ??= Buffer.allocUnsafeSlow(SHARED_BYTES);
   const bytes = text.length + SLACK <= SHARED_BYTES ? shared : Buffer.allocUnsafeSlow(text.length + SLACK);
   bytes.write(text, "latin1");
   return bytes;
 }
 
-export const viewOf = (bytes: Buffer): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+export const viewOf = (bytes: Buffer): DataView =>
+  bytes === shared ? sharedView : new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
 const byteTable = (pattern: RegExp) =>
   Uint8Array.from({ length: 256 }, (_, byte) => Number(pattern.test(String.fromCharCode(byte))));
@@ -68,9 +69,20 @@ interface Keyword<Owner> {
   owner: Owner;
   text: string;
   endsWord: boolean;
+  /** Its fifth to eighth bytes, and which of them it has. They rule out most look-alikes without reading the text. */
+  tail: number;
+  tailMask: number;
 }
 
+/** Setting this bit in each byte makes letters lower case. */
+const FOLD = 0x20202020;
 const SLOTS = 0x10000;
+
+function gramOf(keyword: string, from: number): number {
+  let gram = 0;
+  for (let index = 0; index < 4; index++) gram |= (keyword.charCodeAt(from + index) & 255) << (8 * index);
+  return gram;
+}
 
 function standsAt(keyword: string, text: string, at: number): boolean {
   for (let index = 0; index < keyword.length; index++) {
@@ -93,9 +105,20 @@ export class Keywords<Owner> {
   constructor(entries: [keyword: string, owner: Owner][]) {
     for (const [written, owner] of entries) {
       const text = written.replace("\b", "").toLowerCase();
-      const keyword = { owner, text, endsWord: written.endsWith("\b") };
+      const isAscii = /^[\0-~]*$/.test(text);
+      const tailMask = isAscii ? gramOf("\xff".repeat(text.length), 4) : 0;
+      const keyword = {
+        owner,
+        text,
+        endsWord: written.endsWith("\b"),
+        tail: (gramOf(text, 4) | FOLD) & tailMask,
+        tailMask,
+      };
       const [first, rest] = [text.charAt(0), text.slice(1)];
-      const spellings = [text, text.toUpperCase(), first.toUpperCase() + rest, first + rest.toUpperCase()];
+      const spellings =
+        isAscii && text.length > 2
+          ? [text]
+          : [text, text.toUpperCase(), first.toUpperCase() + rest, first + rest.toUpperCase()];
       for (const slot of new Set(spellings.flatMap(slotsFor))) {
         this.#slots[slot] ||= this.#buckets.push([]) - 1;
         this.#buckets[this.#slots[slot] as number]?.push(keyword);
@@ -103,42 +126,53 @@ export class Keywords<Owner> {
     }
   }
 
-  /** `bytes` are the low bytes of `text`. They are done with before `visit` is first called. */
+  /** `bytes` are the low bytes of `text`. `visit` must leave them as they are. */
   search(text: string, bytes: Buffer, visit: (owner: Owner, at: number) => void): void {
-    const stops = stopsOf(viewOf(bytes), text.length, this.#slots);
-    for (let index = 0; index < stops.length; index += 2) {
-      const at = stops[index] as number;
-      for (const { owner, text: keyword, endsWord } of this.#buckets[stops[index + 1] as number] as Keyword<Owner>[]) {
-        if (standsAt(keyword, text, at) && !(endsWord && IS_LOWER[text.charCodeAt(at + keyword.length)]))
-          visit(owner, at);
+    const view = viewOf(bytes);
+    for (let from = 0; from < text.length; from += STRETCH) {
+      const filled = fillStops(view, from, Math.min(text.length, from + STRETCH), this.#slots, STOPS);
+      for (let index = 0; index < filled; index += 2) {
+        const at = STOPS[index] as number;
+        const tail = view.getInt32(at + 4, true) | FOLD;
+        const bucket = this.#buckets[STOPS[index + 1] as number] as Keyword<Owner>[];
+        for (let place = 0; place < bucket.length; place++) {
+          const keyword = bucket[place] as Keyword<Owner>;
+          if ((tail & keyword.tailMask) !== keyword.tail || !standsAt(keyword.text, text, at)) continue;
+          if (!(keyword.endsWord && /[a-z]/.test(text.charAt(at + keyword.text.length)))) visit(keyword.owner, at);
+        }
       }
     }
   }
 }
 
 function slotsFor(keyword: string): number[] {
-  let gram = 0;
-  for (let index = 0; index < 4; index++) gram |= (keyword.charCodeAt(index) & 255) << (8 * index);
+  const gram = gramOf(keyword, 0);
   if (keyword.length === 1) return Array.from({ length: 256 }, (_, next) => gram | (next << 8));
   if (keyword.length === 2) return [gram];
-  // Setting one bit in each byte makes letters lower case. The low bits of a product ignore the fourth byte.
-  const hash = Math.imul(gram | 0x20202020, -0x61c8864f);
+  // The low bits of a product ignore the fourth byte.
+  const hash = Math.imul(gram | FOLD, -0x61c8864f);
   return [keyword.length === 3 ? SLOTS + ((hash << 8) >>> 16) : 2 * SLOTS + (hash >>> 16)];
 }
 
-/** Positions and buckets, in one flat list. It repeats the sums of `slotsFor`, since a call here halves the speed. */
-function stopsOf(view: DataView, length: number, slots: Uint16Array): number[] {
-  const stops: number[] = [];
-  for (let at = 0; at < length; at++) {
+const STRETCH = 4096;
+/** Positions and buckets, in one flat list. */
+const STOPS = new Int32Array(6 * STRETCH);
+
+/** This repeats the sums of `slotsFor` with their constants, and calls nothing: either would halve its speed. */
+function fillStops(view: DataView, from: number, to: number, slots: Uint16Array, stops: Int32Array): number {
+  let filled = 0;
+  for (let at = from; at < to; at++) {
     const gram = view.getInt32(at, true);
     const hash = Math.imul(gram | 0x20202020, -0x61c8864f);
     const two = slots[gram & 0xffff] as number;
     const three = slots[0x10000 + ((hash << 8) >>> 16)] as number;
     const four = slots[0x20000 + (hash >>> 16)] as number;
     if ((two | three | four) === 0) continue;
-    if (two) stops.push(at, two);
-    if (three) stops.push(at, three);
-    if (four) stops.push(at, four);
+    for (let length = 2; length <= 4; length++) {
+      stops[filled] = at;
+      stops[filled + 1] = length === 2 ? two : length === 3 ? three : four;
+      if (stops[filled + 1] !== 0) filled += 2;
+    }
   }
-  return stops;
+  return filled;
 }

@@ -76,6 +76,9 @@ const NOT_A_PASS = wordSet(
   "first second last next single multi two render by low high all tests final one per compiler",
 );
 
+const PIN_OWNERS = wordSet("sim card user so hsm token pkcs admin security access key login");
+const COMMUNITY_KINDS = wordSet("snmp server ro rw read write");
+
 const wordsOf = (name: string): string[] =>
   (/^[ -~]*$/.test(name) ? piecesOf(name) : name.split(/[^\p{L}\p{M}]+/u))
     .filter((word) => /^\D/.test(word))
@@ -83,12 +86,9 @@ const wordsOf = (name: string): string[] =>
 
 function meaningOfWord(word: string, before: string): Meaning | undefined {
   if (word === "pass" && NOT_A_PASS.has(before)) return undefined;
-  if (word === "community") return /^(?:snmp|server|ro|rw|read|write)$/.test(before) ? "password" : undefined;
+  if (word === "community") return COMMUNITY_KINDS.has(before) ? "password" : undefined;
   if (ENDS.password.test(word) || PASSWORD_WORDS.has(word) || PASS_COMPOUND.test(word)) return "password";
-  if (word === "pin")
-    return /^(?:sim|card|user|so|hsm|token|pkcs|admin|security|access|key|login)$/.test(before)
-      ? "password"
-      : undefined;
+  if (word === "pin") return PIN_OWNERS.has(before) ? "password" : undefined;
   if (ENDS.token.test(word) || TOKEN_WORDS.has(word)) return OPEN_QUALIFIERS.has(before) ? undefined : "token";
   if (!ENDS.key.test(word) && !KEY_WORDS.has(word)) return HINT_WORDS.has(word) ? "hint" : undefined;
   if (OPEN_QUALIFIERS.has(before) || NOT_A_KEY.test(word)) return undefined;
@@ -96,20 +96,25 @@ function meaningOfWord(word: string, before: string): Meaning | undefined {
   return SECRET_KEYS.has(before) ? "token" : "hint";
 }
 
+/** A form's label, in whichever language. */
+export const isSecretWord = (text: string): boolean => PASSWORD_ENDINGS.includes(text.toLowerCase());
+
 /** Of the names that only hint, these hint the most. */
 export const namesAKey = (name: string): boolean =>
   ENDS.key.test(name.toLowerCase()) || KEY_WORDS.has(name.toLowerCase());
 
+/** The only words that change the meaning of the next. */
+const QUALIFIERS = new Set([...SECRET_KEYS, ...OPEN_QUALIFIERS, ...NOT_A_PASS, ...PIN_OWNERS, ...COMMUNITY_KINDS]);
 const MAX_REMEMBERED = 20_000;
 const remembered = new Map<string, Meaning | null>();
 
 /** `before` is the word ahead of the name, which counts in "API key" and "public key". */
 export function meaningOf(name: string, before = ""): Meaning | undefined {
-  const phrase = before ? `${before} ${name}` : name;
+  const phrase = before && QUALIFIERS.has(before.toLowerCase()) ? `${before} ${name}` : name;
   let meaning = remembered.get(phrase);
   if (meaning === undefined) {
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    meaning = readMeaning(name, before) ?? null;
+    meaning = readMeaning(name, phrase === name ? "" : before) ?? null;
     remembered.set(detached(phrase), meaning);
   }
   return meaning ?? undefined;

@@ -1,5 +1,5 @@
 // The one idea of "a value that is not a reference, a type, a placeholder or prose".
-import { type Meaning, meaningOf, namesAKey } from "./names.ts";
+import { isSecretWord, type Meaning, namesAKey } from "./names.ts";
 import {
   hasRandomStretch,
   isMixedRandom,
@@ -49,7 +49,7 @@ const PATTERN_SYNTAX = /^\\b\(|\[\\[xu]|\[\^|\[[a-z\d]-[a-z\d]|\(\?[:=!<]|\\[dsw
 
 /** Words as a person picks them for a password, not as they name a thing or form a sentence. */
 function isChosenWords(value: string): boolean {
-  if (!/[\d_ -]/.test(value) && meaningOf(value) && piecesOf(value).length < 2) return false;
+  if (isSecretWord(value)) return false;
   if (/[^ -~]/.test(value)) return /^\p{Script=Latin}{6,}$/u.test(value) && !/^\p{Lu}/u.test(value);
   if (/^[A-Z\d]+(?:_[A-Z\d]+)+$|^\w+(?:(?:\.|::?|\/)\w+)+$|[.:_]$|^[-_.]|^k[A-Z]+$/.test(value)) return false;
   if (!value.includes(" ")) return familiarShare(value) < 0.5 || /[a-z]\d$/.test(value);
@@ -130,8 +130,10 @@ export function isStriking(value: string, meaning: Meaning): boolean {
 
 const HOLDS_UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 
-/** Whether a generated value is, under this name, an id: of a session, a row, or a public signing key. */
+/** Whether a value is, under this name, an id: of a session, a row, a public signing key, or the name itself. */
 export function onlyIdentifies(value: string, name: string, meaning: Meaning): boolean {
+  const lettersOf = (text: string) => text.toLowerCase().replace(/[\W_]/g, "");
+  if (value.length <= name.length && lettersOf(name).endsWith(lettersOf(value)) && /[A-Z_-]/.test(value)) return true;
   if (/^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)) return /signing.?key$|^keys?$/i.test(name);
   if (meaning === "hint" && /^[\da-f]{16}$/.test(value)) return true;
   return meaning === "hint" && (!namesAKey(name) || /^keys?$/i.test(name)) && HOLDS_UUID.test(value);

@@ -148,7 +148,12 @@ export const firstArgument: Reader = (text, at, label) => {
 };
 
 export const nextInList: Reader = (text, at, label) => {
-  const isCall = /[({[]\s?["']?$/.test(lineBefore(text, label.start, 3));
+  const before = lineBefore(text, label.start, 40);
+  // Other calls take a stand-in first, as in `hash("password", "salt")`.
+  const isCall =
+    /(?:(?:set|put|add|def|env|get|fetch|append|header|conf|prop|opt|insert|with|param|arg)\w*\(|\W\(|[{[])\s?["']?$/i.test(
+      before,
+    );
   const isVariable = isCall && /^[A-Z\d]+_[A-Z\d_]+$|\w\.\w/.test(label.name) && text[label.start - 2] === "(";
   if (text[at - 1] === "," && !/["']/.test(text.charAt(at))) {
     return lineBefore(text, label.start, 1) === "" ? loosely(text, at, label) : undefined;

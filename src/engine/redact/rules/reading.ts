@@ -81,7 +81,7 @@ export const restOf = (value: Value, offset: number): Value => ({
 
 const EXPRESSION =
   /^[!&*@$#~+:-]{0,2}[A-Za-z_$][\w$]*(?:[([<{]|\??\.[A-Za-z_$#(]|!\.|!\(|::|->|[?,;=)}]|\+\+)|^(?:[*&]*[()[\]{}<>]|\/.*[/\\[(]|[!-]+\w{1,2}\b|\d+[,;)}?:\]]|0x[\da-f]{1,8}\b|\\|\.\w|[=>?|])/i;
-const CONSTANT = /^\(?(?:0x[\da-f]{1,8}|(?:0x[\da-f]+|\d+)[ul]{1,3}|\d+<<\d+)\)?$/i;
+const CONSTANT = /^[([{]?(?:0x[\da-f]{1,8}|(?:0x[\da-f]+|\d+)[ul]{1,3}|\d+<<\d+)\)?$/i;
 const LONG_NAME = /^_*[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+){2,}$/;
 const CHAIN = /^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$#][\w$]*)+/;
 
