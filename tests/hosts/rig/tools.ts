@@ -27,7 +27,7 @@ function codex(_path, tools) {
       use("apply_patch", patch(`*** Update File: ${file}\n@@\n${marked("-", before)}\n${marked("+", after)}`)),
     agent: (message) => [
       call("spawn_agent", { task_name: "helper", message, fork_turns: "none" }, "collaboration"),
-      call("wait_agent", { timeout_ms: 10_000 }, "collaboration"),
+      call("wait_agent", { timeout_ms: 60_000 }, "collaboration"),
     ],
     mcp: ([server, tool, args = {}]) =>
       direct ? call(tool, args, `mcp__${server}`) : use(`mcp__${server}__${tool}`.replaceAll("-", "_"), args),
