@@ -3,21 +3,11 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { applyCode } from "../../src/engine/code/apply.ts";
 import { checkouts, numbered, posix, treeOf } from "../support/checkouts.ts";
+import { adding, forger } from "../support/forger.ts";
 
 const TEXT = numbered(20);
 const START = { "a.txt": TEXT, "z.txt": TEXT };
 const edited = (...lines) => lines.reduce((text, line) => text.replace(`line ${line}\n`, `edited ${line}\n`), TEXT);
-const adding = (path, line = "x", mode = "100644") =>
-  `diff --git a/${path} b/${path}\nnew file mode ${mode}\n--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+${line}\n\\ No newline at end of file\n`;
-
-/** Ben's clone, and hand-offs that no git made. */
-function forger(files = START) {
-  const team = checkouts(files);
-  const state = { base: team.ben.git("rev-parse", "HEAD"), commits: [], changes: [] };
-  const forge = (...patches) =>
-    team.delivered(state, Object.fromEntries(patches.map((text, n) => [`code/${n}.patch`, text])));
-  return { ...team, forge };
-}
 
 describe("the receiver's own work", () => {
   test("is merged when it is elsewhere, committed or not, and hidden from git or not", async () => {
@@ -57,7 +47,7 @@ describe("the receiver's own work", () => {
   });
 
   test("is safe when it is saved while a question is open", async () => {
-    const { ben, forge, apply } = forger();
+    const { ben, forge, apply } = forger(START);
     const confirm = async () => !ben.write({ "new.txt": "mine\n" });
     await expect(apply(forge(adding("AGENTS.md") + adding("new.txt")), { confirm })).rejects.toThrow(
       /new\.txt changed/,
@@ -208,7 +198,7 @@ describe.runIf(posix)("a forged patch", () => {
   });
 
   test("cannot reach a git folder that has another name", async () => {
-    const { ben, forge, apply } = forger();
+    const { ben, forge, apply } = forger(START);
     ben.git("init", "--quiet", "--separate-git-dir=history");
     await expect(apply(forge(adding("history/hooks/pre-commit")))).rejects.toMatchObject({ code: "unsafe-patch" });
   });

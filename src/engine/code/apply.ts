@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { onExit } from "signal-exit";
 import type { Context } from "../context.ts";
 import { withScratch } from "../scratch.ts";
-import { someOf } from "../wording.ts";
 import { compareCheckout } from "./compare.ts";
 import { terminated } from "./git.ts";
+import { shownNames } from "./names.ts";
 import { type Plan, planChanges } from "./plan.ts";
 import { cannotApply, patchesOf, replay, type Unpacked } from "./replay.ts";
 import { openRepository } from "./repository.ts";
@@ -42,7 +42,7 @@ export async function applyCode(received: Unpacked, options: ApplyOptions, conte
       await requireTrust(bench, plan, options, context);
       await write(bench, plan);
     }
-    const moved = `The sender also changed the submodule at ${someOf(plan.submodules)}; \`git am\` brings that in.`;
+    const moved = `The sender also changed the submodule at ${shownNames(plan.submodules)}; \`git am\` brings that in.`;
     const notices = [plan.submodules.length > 0 ? moved : [], notSent(state)?.message ?? []].flat();
     return { changed: plan.changes.map(({ path }) => path).sort(), notices };
   });
@@ -63,7 +63,7 @@ async function write(bench: Workbench, { changes, stale }: Plan): Promise<void> 
     mkdirSync(newFolder);
     await bench.runInTree(["checkout-index", "-z", "--stdin"], terminated(incoming), newFolder);
     const edited = stale();
-    if (edited.length > 0) throw cannotApply(`${someOf(edited)} changed just now.`, "Run the same command again.");
+    if (edited.length > 0) throw cannotApply(`${shownNames(edited)} changed just now.`, "Run the same command again.");
     swapFiles({ root, outgoing, incoming, newFolder, oldFolder });
     remove();
   } catch (error) {

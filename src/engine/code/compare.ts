@@ -4,8 +4,9 @@ import { join } from "node:path";
 import type { Context } from "../context.ts";
 import { Failure, systemCode } from "../errors.ts";
 import { withScratch } from "../scratch.ts";
-import { count, someOf } from "../wording.ts";
+import { count } from "../wording.ts";
 import { statInTree } from "./disk.ts";
+import { shownNames } from "./names.ts";
 import { planChanges } from "./plan.ts";
 import { replay, type Unpacked } from "./replay.ts";
 import { openRepository, type Repository } from "./repository.ts";
@@ -46,18 +47,23 @@ async function differencesFrom(received: Unpacked, state: GitState, context: Con
   if (standing?.kind === "another-repository") return [standing];
   const differences = standing ? [standing] : [];
 
-  const sent = state.changes.filter((change) => change.sent && change.mode !== MODE.submodule);
+  // A forged manifest could have one large file read a hundred thousand times.
+  const distinct = new Map(state.changes.map((change) => [change.path, change]));
+  const sent = [...distinct.values()].filter((change) => change.sent && change.mode !== MODE.submodule);
   const present = new Set(sent.filter((change) => isPresent(change, repository, context)));
   const theirs = new Set([...present].flatMap(({ path, from }) => [path, from]));
   const own = status.dirty.map(({ path }) => path).filter((path) => !theirs.has(path));
   if (own.length > 0) {
-    differences.push({ kind: "dirty", message: `This checkout has uncommitted changes of its own: ${someOf(own)}.` });
+    differences.push({
+      kind: "dirty",
+      message: `This checkout has uncommitted changes of its own: ${shownNames(own)}.`,
+    });
   }
   const lacking = sent.filter((change) => !present.has(change)).map(({ path }) => path);
   const touched = new Set([...own, ...status.untracked]);
   const mayBeMerged = standing ? standing.kind === "ahead" : lacking.some((path) => touched.has(path));
   if (lacking.length > 0 && !(mayBeMerged && (await isMergedIn(received, state, repository, context)))) {
-    const message = `This checkout lacks the sender's version of ${count(lacking.length, "file")}: ${someOf(lacking)}.`;
+    const message = `This checkout lacks the sender's version of ${count(lacking.length, "file")}: ${shownNames(lacking)}.`;
     differences.push({ kind: "not-applied", message });
   }
   return differences;

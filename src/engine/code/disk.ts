@@ -1,7 +1,8 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { realPathOf } from "../artifacts/walk.ts";
 import type { Context } from "../context.ts";
+import { systemCode } from "../errors.ts";
 import { typedPath } from "../settings.ts";
 import type { Repository } from "./repository.ts";
 
@@ -12,18 +13,39 @@ export const foldersAbove = (path: string): string[] =>
 /** The first thing above `path` that is not a folder, such as a link. */
 export function obstacleAbove(root: string, path: string): { path: string; stats: Stats } | undefined {
   for (const folder of foldersAbove(path)) {
-    const stats = lstatSync(join(root, folder), { throwIfNoEntry: false });
+    const stats = statOf(join(root, folder));
     if (!stats) return undefined;
     if (!stats.isDirectory()) return { path: folder, stats };
   }
   return undefined;
 }
 
+const LONGEST_PATH = 4096;
+
+/** A manifest can name anything. Git gives each file one spelling, which stays inside the tree. */
+const isGitPath = (path: string): boolean =>
+  path.length <= LONGEST_PATH &&
+  !path.includes("\0") &&
+  !path
+    .replaceAll(sep, "/")
+    .split("/")
+    .some((part) => /^\.{0,2}$/.test(part));
+
+/** A name that is too long for this disk is not on it. */
+function statOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false });
+  } catch (error) {
+    if (systemCode(error) === "ENAMETOOLONG") return undefined;
+    throw error;
+  }
+}
+
 /** What the working tree has at `path` itself: never through a link, nor under another letter case. */
 export function statInTree({ root, config }: Repository, path: string): Stats | undefined {
-  if (path.split(/[\\/]/).includes("..") || obstacleAbove(root, path)) return undefined;
+  if (!isGitPath(path) || obstacleAbove(root, path)) return undefined;
   const file = join(root, path);
-  const stats = lstatSync(file, { throwIfNoEntry: false });
+  const stats = statOf(file);
   if (!stats || config.get("core.ignorecase") !== "true") return stats;
   const wanted = basename(file).normalize();
   return readdirSync(dirname(file)).some((name) => name.normalize() === wanted) ? stats : undefined;

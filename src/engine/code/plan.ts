@@ -1,15 +1,16 @@
 // What `--apply` will do to each path, worked out in the workbench before any file is touched.
+
 import type { Stats } from "node:fs";
 import { join } from "node:path";
 import { isGarbled, pathInside } from "../artifacts/walk.ts";
 import { nameFault } from "../bundle/names.ts";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
-import { someOf } from "../wording.ts";
 import type { FileChange } from "./diff.ts";
 import { obstacleAbove, statInTree } from "./disk.ts";
 import { fields } from "./git.ts";
 import { merge } from "./merge.ts";
+import { shownName, shownNames } from "./names.ts";
 import { cannotApply, isSame, type Lineage } from "./replay.ts";
 import { filteredPaths, knownCommits, mergeBase, type Repository } from "./repository.ts";
 import type { GitState } from "./state.ts";
@@ -54,7 +55,7 @@ export async function planChanges(
     bench.readTree(repository.head),
   ]);
   if (filtered.size > 0) {
-    throw cannotApply(`A git filter, which --apply never runs, stores ${someOf([...filtered])}.`, BY_HAND);
+    throw cannotApply(`A git filter, which --apply never runs, stores ${shownNames([...filtered])}.`, BY_HAND);
   }
   const onDisk = new Set(present);
   await refuseSparse(repository, new Set(paths.filter((path) => !onDisk.has(path))));
@@ -92,9 +93,9 @@ function refuseUnsafe(path: string, { root, gitFolder, commonFolder }: Repositor
     (folder) => pathInside(root, folder) && pathInside(folder.toLowerCase(), file.toLowerCase()) !== undefined,
   );
   if (inGit || !pathInside(root, file))
-    throw new Failure("unsafe-patch", `A patch would write outside the working tree: ${path}`);
+    throw new Failure("unsafe-patch", `A patch would write outside the working tree: ${shownName(path)}`);
   const fault = isGarbled(path) ? "is not UTF-8" : context.platform === "win32" && nameFault(path, context.limits);
-  if (fault) throw cannotApply(`The name ${path} ${fault}.`, BY_HAND);
+  if (fault) throw cannotApply(`The name ${shownName(path)} ${fault}.`, BY_HAND);
 }
 
 /** A file that a sparse checkout leaves off the disk would pass for one that the receiver deleted. */
@@ -104,7 +105,7 @@ async function refuseSparse({ config, run }: Repository, absent: Set<string>): P
   const needed = skipped.filter((path) => absent.has(path));
   if (needed.length === 0) return;
   throw cannotApply(
-    `Your sparse checkout leaves out ${someOf(needed)}.`,
+    `Your sparse checkout leaves out ${shownNames(needed)}.`,
     "Widen it with `git sparse-checkout add FOLDER`.",
   );
 }
@@ -130,7 +131,7 @@ async function latestShared(repository: Repository, state: GitState): Promise<st
 const MOST_ARGUMENTS = 400;
 
 const conflict = (paths: string[], { base }: GitState): Failure =>
-  new Failure("cannot-apply", `Your own changes and the sender's overlap in ${someOf(paths)}.`, {
+  new Failure("cannot-apply", `Your own changes and the sender's overlap in ${shownNames(paths)}.`, {
     remedy:
       "Nothing was changed. Set uncommitted changes aside with `git stash -u`" +
       (base ? `, or leave committed ones with \`git switch --detach ${base.slice(0, 12)}\`` : "") +

@@ -3,10 +3,12 @@ import type { Manifest } from "../bundle/manifest.ts";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { oneLine, size } from "../wording.ts";
+import { size } from "../wording.ts";
 import { diffIndex } from "./diff.ts";
 import { GitFailure } from "./git.ts";
+import { shownName } from "./names.ts";
 import type { Repository } from "./repository.ts";
+import { MODE } from "./status.ts";
 import type { Version, Workbench } from "./workbench.ts";
 
 export interface Unpacked {
@@ -21,6 +23,7 @@ export interface Lineage {
   versions: (Version | undefined)[];
 }
 
+const LONGEST_LINK_BYTES = 4096;
 const GIT_MEMORY_BYTES = 4 * LIMITS.artifactBytes;
 
 export const cannotApply = (message: string, remedy: string): Failure =>
@@ -62,11 +65,14 @@ export async function replay(
       const unfetched = /^error: failed to read (.*)/m.exec(error.stderr)?.[1];
       if (base && unfetched && isPartialClone(bench.repository)) {
         throw cannotApply(
-          `This partial clone has not fetched the base commit's ${oneLine(unfetched)}.`,
+          `This partial clone has not fetched the base commit's ${shownName(unfetched)}.`,
           `Have git fetch the files with \`git diff --stat ${base.slice(0, 12)}\`; widen a sparse checkout first.`,
         );
       }
-      throw new Failure("unsafe-patch", `Git refuses ${member} on its own base commit: ${oneLine(error.stderr)}`);
+      throw new Failure(
+        "unsafe-patch",
+        `Git refuses ${shownName(member)} on its own base commit: ${shownName(error.stderr)}`,
+      );
     });
     const { files } = await diffIndex(bench, baseTree, [], context);
     for (const { path, before } of files) if (!lineages.has(path)) lineages.set(path, { base: before, versions: [] });
@@ -84,8 +90,12 @@ const isPartialClone = ({ config }: Repository): boolean => [...config.keys()].s
 
 /** One line of a patch can copy a large file, and a thousand such lines would fill the disk. */
 async function refuseInflated(bench: Workbench, lineages: Map<string, Lineage>, { limits }: Context): Promise<void> {
-  const changed = [...lineages.values()].flatMap(({ versions }) => versions.at(-1)?.blob ?? []);
-  const total = (await bench.sizes(changed)).reduce((sum, bytes) => sum + bytes, 0);
+  const changed = [...lineages.values()].flatMap(({ versions }) => versions.at(-1) ?? []);
+  const sizes = await bench.sizes(changed.map(({ blob }) => blob));
+  if (sizes.some((bytes, index) => changed[index]?.mode === MODE.link && bytes > LONGEST_LINK_BYTES)) {
+    throw new Failure("unsafe-patch", "A patch makes a link whose target is longer than any path.");
+  }
+  const total = sizes.reduce((sum, bytes) => sum + bytes, 0);
   if (total <= limits.bundleBytes) return;
   throw new Failure(
     "unsafe-patch",

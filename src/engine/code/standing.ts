@@ -1,6 +1,8 @@
 // Where the receiver's HEAD stands against the sender's base. Every id in the sender's state may be forged.
+
 import { posix } from "node:path";
-import { count, someOf } from "../wording.ts";
+import { count } from "../wording.ts";
+import { shownName, shownNames } from "./names.ts";
 import { knownCommits, mergeBase, type Repository, remoteAddress } from "./repository.ts";
 import { type GitState, shortId } from "./state.ts";
 
@@ -20,7 +22,7 @@ export interface Difference {
   remedy?: string;
 }
 
-const clone = ({ remote }: GitState) => `a clone of ${remote ?? "the sender's repository"}`;
+const clone = ({ remote }: GitState) => `a clone of ${remote ? shownName(remote) : "the sender's repository"}`;
 
 export const noRepository = (state: GitState): Difference => ({
   kind: "no-repository",
@@ -31,7 +33,7 @@ export const noRepository = (state: GitState): Difference => ({
 export function notSent({ changes }: GitState): Difference | undefined {
   const unsent = changes.filter(({ sent }) => !sent).map(({ path }) => path);
   if (unsent.length === 0) return undefined;
-  return { kind: "not-sent", message: `The hand-off does not carry the sender's changes to ${someOf(unsent)}.` };
+  return { kind: "not-sent", message: `The hand-off does not carry the sender's changes to ${shownNames(unsent)}.` };
 }
 
 /** Why a repository that lacks the base is no clone of the sender's. A fork or a mirror keeps the name. */

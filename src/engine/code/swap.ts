@@ -1,8 +1,10 @@
 // All of this is synchronous, so that not even Ctrl-C can come between two steps.
+
 import { chmodSync, lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { Failure } from "../errors.ts";
 import { foldersAbove, obstacleAbove } from "./disk.ts";
+import { shownName } from "./names.ts";
 
 export interface Swap {
   root: string;
@@ -86,9 +88,9 @@ function keepPermissions(old: Stats | undefined, file: string): void {
 }
 
 export const throughLink = (path: string, link: string): Failure =>
-  new Failure("unsafe-patch", `A patch would write ${path} through the link ${link}.`);
+  new Failure("unsafe-patch", `A patch would write ${shownName(path)} through the link ${shownName(link)}.`);
 
 const inTheWay = (path: string): Failure =>
-  new Failure("cannot-apply", `Your own ${path} stands where the sender has a file or a folder.`, {
+  new Failure("cannot-apply", `Your own ${shownName(path)} stands where the sender has a file or a folder.`, {
     remedy: "Nothing was changed. Move it aside, then run the same command again.",
   });
