@@ -7,16 +7,17 @@ import { wordSet } from "./vocabulary.ts";
  * What a name says of its value.
  * - `password`: a person may have chosen it, so even words count.
  * - `token`: a credential, unless it reads as words.
+ * - `qualified`: a password's name with more after it, as in PASSWORD_REPLICA. The value must look like one.
  * - `hint`: a credential only if it looks generated.
  */
-export type Meaning = "password" | "token" | "hint";
+export type Meaning = "password" | "token" | "qualified" | "hint";
 
 /** Each means a password wherever it ends a name, as in PGPASSWORD. */
 const PASSWORD_ENDINGS = [
   ...wordSet(`password passwd passphrase passcode pswd pssw pword passwort kennwort wachtwoord motdepasse contraseña
     contrasena contrasenya senha lösenord losenord adgangskode passord salasana hasło haslo heslo jelszó jelszo şifre
     sifre parola parolă lozinka geslo slaptažodis katasandi matkhau пароль κωδικός סיסמה رمز المرور گذرواژه contrasinal pasahitza lykilorð zaporka parool şifresi şifrem parolası пароля паролем паролата лозинка पासवर्ड รหัสผ่าน
-    密码 密碼 口令 パスワード 暗証番号 비밀번호 암호 secret secreto secreta segredo segreto geheim geheimnis sekret секрет`),
+    密码 密碼 口令 パスワード 暗証番号 비밀번호 비번 암호 secret secreto secreta segredo segreto geheim geheimnis sekret секрет`),
 ];
 const PASSWORD_WORDS = wordSet("pass pwd pw psw passe mdp clave sandi khẩu psk community");
 const PASS_COMPOUND =
@@ -33,7 +34,8 @@ const KEY_ENDINGS = [
 ];
 const KEY_WORDS = wordSet("clé cle clef");
 /** Before "key", these make it a credential. */
-const SECRET_KEYS = wordSet(`api access secret private priv auth master app application admin account client consumer
+const SECRET_KEYS =
+  wordSet(`api access authentication secret private priv auth master app application admin account client consumer
   encryption encrypt enc decryption crypto cipher aes signing sign hmac jwt session shared preshared license licence
   service server subscription storage deploy write root role unseal recovery webhook ingest integration stream
   function functions security validation registration activation product`);
@@ -76,6 +78,10 @@ const NOT_A_PASS = wordSet(
   "first second last next single multi two render by low high all tests final one per compiler",
 );
 
+/** Before "password", these name a caption or an action, whose value is a word in some language. */
+const CAPTIONS = wordSet(
+  "show hide forgot forgotten reset change invalid incorrect enter require required weak toggle edit",
+);
 const PIN_OWNERS = wordSet("sim card user so hsm token pkcs admin security access key login");
 const COMMUNITY_KINDS = wordSet("snmp server ro rw read write");
 
@@ -87,12 +93,21 @@ const wordsOf = (name: string): string[] =>
 function meaningOfWord(word: string, before: string): Meaning | undefined {
   if (word === "pass" && NOT_A_PASS.has(before)) return undefined;
   if (word === "community") return COMMUNITY_KINDS.has(before) ? "password" : undefined;
-  if (ENDS.password.test(word) || PASSWORD_WORDS.has(word) || PASS_COMPOUND.test(word)) return "password";
+  if (ENDS.password.test(word) || PASSWORD_WORDS.has(word) || PASS_COMPOUND.test(word)) {
+    return CAPTIONS.has(before) ? "token" : "password";
+  }
   if (word === "pin") return PIN_OWNERS.has(before) ? "password" : undefined;
   if (ENDS.token.test(word) || TOKEN_WORDS.has(word)) return OPEN_QUALIFIERS.has(before) ? undefined : "token";
   if (!ENDS.key.test(word) && !KEY_WORDS.has(word)) return HINT_WORDS.has(word) ? "hint" : undefined;
   if (OPEN_QUALIFIERS.has(before) || NOT_A_KEY.test(word)) return undefined;
-  if (before === "secret" || before === "shared" || before === "preshared") return "password";
+  if (
+    before === "pragma" ||
+    before === "option" ||
+    before === "secret" ||
+    before === "shared" ||
+    before === "preshared"
+  )
+    return "password";
   return SECRET_KEYS.has(before) ? "token" : "hint";
 }
 
@@ -104,7 +119,15 @@ export const namesAKey = (name: string): boolean =>
   ENDS.key.test(name.toLowerCase()) || KEY_WORDS.has(name.toLowerCase());
 
 /** The only words that change the meaning of the next. */
-const QUALIFIERS = new Set([...SECRET_KEYS, ...OPEN_QUALIFIERS, ...NOT_A_PASS, ...PIN_OWNERS, ...COMMUNITY_KINDS]);
+const QUALIFIERS = new Set([
+  "pragma",
+  "option",
+  ...SECRET_KEYS,
+  ...OPEN_QUALIFIERS,
+  ...NOT_A_PASS,
+  ...PIN_OWNERS,
+  ...COMMUNITY_KINDS,
+]);
 const MAX_REMEMBERED = 20_000;
 const remembered = new Map<string, Meaning | null>();
 
@@ -125,7 +148,9 @@ function readMeaning(name: string, before: string): Meaning | undefined {
   // Two or three letters spell something by chance in encoded data.
   if (/^(?=.*\d)(?=.*[a-z])[A-Za-z\d]*[A-Z][A-Za-z\d]*$/.test(name) && words.every(({ length }) => length < 4))
     return undefined;
-  if (/^keyMaterial$/.test(name)) return "password";
+  if (name === "keyMaterial") return "password";
+  // Vault's AppRole calls its password an id.
+  if (/^(?:vault_)?secret_id$/i.test(name)) return "token";
   // Other languages put the qualifier last.
   if (/^(?:clave|chave|chiave|llave|cl[eé]|klucz|token)[_-]?(?:de_)?(?:api|acc?es+o?)$/i.test(name)) return "token";
   if (OPEN_NAME.test(name)) return undefined;
@@ -133,7 +158,7 @@ function readMeaning(name: string, before: string): Meaning | undefined {
   for (let index = words.length - 1; index >= 0; index--) {
     const word = words[index] ?? "";
     const meaning = meaningOfWord(word, words[index - 1] ?? before.toLowerCase());
-    if (meaning) return diluted ? "hint" : meaning;
+    if (meaning) return !diluted ? meaning : meaning === "password" && word !== "pass" ? "qualified" : "hint";
     if (DESCRIPTORS.has(word) || ENDS.key.test(word) || ENDS.token.test(word)) return undefined;
     diluted ||= !VARIANTS.has(word);
   }
@@ -143,7 +168,8 @@ function readMeaning(name: string, before: string): Meaning | undefined {
 const IDENTIFYING = wordSet(`id ids uuid guid hash hashes digest checksum sum sha md commit rev revision etag integrity
   fingerprint thumbprint nonce public pub pubkey publickey publishable address addr cid oid sri signature cursor
   trace span request version ref name file path tx txid mint serial build state challenge cache idempotency site sitekey
-  verification page next continuation modulus n x y kid iv recipient`);
+  verification page next continuation modulus n x y kid iv recipient
+  uid customer document order job container message tenant`);
 
 /** Whether a name says that its value, however random, only identifies something. */
 export const identifies = (name: string): boolean =>

@@ -33,7 +33,7 @@ const LOCATION = anyOf(
   /^[a-z][\w+.-]*:\/\/|^(?:arn|vault|env|file|secrets?|ssm|kms|ref|urn|sha\d+|md5):|^ENC[[(]|^projects\/[\w-]+\//,
   /^(?:~|\.\.?|<project>)[\\/]|^[a-z]:\\|^[\w.+-]+@[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.[a-z]{2,}$/,
   /^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[cm]?[jt]sx?|py|go|rs|md|html|png|svg|conf|toml|gpg|enc|age|sql|log|sh)$/,
-  /^[~^<>=v]*\d+\.\d+(?:\.[\dx*]+)*(?:[-+ ].*)?$|^\d{4}-\d\d-\d\d(?:[T ].*)?$|^#[\da-f]{3,8}$|^0x[\da-f]{40}$|^A[A-Z\d]{19}\/\d{8}\/|^(?:ISO|UTF|RFC|\[RFC)-?\d|^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|local|test|internal)(?::\d+)?$|^\d+(?:ms|s|m|h|d|px|em|rem|%)$/,
+  /^[~^<>=v]*\d+\.\d+(?:\.[\dx*]+)*(?:[-+ ].*)?$|^\d{4}-\d\d-\d\d(?:[T ].*)?$|^#[\da-f]{3,8}$|^0x[\da-f]{40}$|^\d{1,4}-[a-z]{3,}$|^A[A-Z\d]{19}\/\d{8}\/|^(?:ISO|UTF|RFC|\[RFC)-?\d|^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|local|test|internal)(?::\d+)?$|^\d+(?:ms|s|m|h|d|px|em|rem|%)$/,
 );
 
 /** Says where the credential is kept, or is plainly some other kind of thing. */
@@ -64,13 +64,13 @@ const isSentence = (value: string): boolean =>
 /** How surely the syntax joins a value to its name. Under a `loose` join, a word is never taken. */
 export type Join = "firm" | "loose";
 
-const MIN_LENGTH = { password: 4, token: 8, hint: 16 };
+const MIN_LENGTH = { password: 4, token: 8, qualified: 8, hint: 16 };
 const MAX_SPACED_LENGTH = 100;
 const TOKEN_CHARACTERS = /^[\w+/=.~:%|$!*@#^&-]+$/;
 
 /** Cache keys, dated ids, paths and fields: what is generated in them only tells one from another. */
 const NAMED_PARTS =
-  /^\d{4}-\d\d-\d\d|^[a-z_]{4,}=[^=]|^\.?(?:[a-z_-]{3,}\/){2}|^(?:[A-Za-z][a-z\d]{1,11}[.:-]){3}.*[\da-f]{32}$/;
+  /^\d{4}-\d\d-\d\d|^[a-z_]{4,}=[^=]|^[a-z]{4,}:[\da-f-]+$|^\.?(?:[a-z_-]{3,}\/){2}|^(?:[A-Za-z][a-z\d]{1,11}[.:-]){3}.*[\da-f]{32}$/;
 const MADE_UP = /^(?:test|fake|mock|dummy|example|sample|invalid|expired|valid|some|my)[_-]/i;
 
 /** A call, a link or a comparison, as manuals quote them. */
@@ -81,6 +81,7 @@ const UNLIKE_A_WORD = /\d|\p{L}[@$!#%^&*?]+\p{L}|^\p{Lu}\p{Ll}+\p{Lu}.*[!@#$%*]$
 
 export function isCredential(value: string, meaning: Meaning, join: Join = "firm"): boolean {
   if (value.length < MIN_LENGTH[meaning] || !/[\p{L}\d]/u.test(value)) return false;
+  if (meaning === "qualified") return isStriking(value, "password");
   if (meaning === "hint") {
     const isToken =
       TOKEN_CHARACTERS.test(value) ||
@@ -118,7 +119,8 @@ const NUMBERED_NAME = /^[A-Za-z]+(?:[_.:/-][A-Za-z\d]+)+$|^\W|[=()<>,;]|^[\da-f]
 /** Whether a value would be taken for a credential even at some distance from its name. */
 export function isStriking(value: string, meaning: Meaning): boolean {
   if (isCredential(value, "hint")) return true;
-  if (meaning !== "password" || value.length < 8 || !isCredential(value, meaning, "loose")) return false;
+  if (meaning === "token" || meaning === "hint" || value.length < 8 || !isCredential(value, "password", "loose"))
+    return false;
   if (isPassphrase(value)) return value.split("-").length > 3;
   if (!/[A-Za-z]{2}/.test(value) || /\s/.test(value)) return false;
   if (/^[A-Za-z]+\d{2,}[!@#$%*?]*$/.test(value)) return !isWords(value) && familiarShare(value) < 1;
@@ -136,7 +138,17 @@ export function onlyIdentifies(value: string, name: string, meaning: Meaning): b
   if (value.length <= name.length && lettersOf(name).endsWith(lettersOf(value)) && /[A-Z_-]/.test(value)) return true;
   if (/^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)) return /signing.?key$|^keys?$/i.test(name);
   if (meaning === "hint" && /^[\da-f]{16}$/.test(value)) return true;
-  return meaning === "hint" && (!namesAKey(name) || /^keys?$/i.test(name)) && HOLDS_UUID.test(value);
+  // Under the bare word, these are the name of a stored secret, a count, or the name of a coin or a scheme.
+  if (/^secrets?$|^existingSecret$/.test(name) && /^[a-z]+(?:-[a-z]+)+(?:-v?\d{1,4})?$/.test(value))
+    return !isPassphrase(value);
+  if (name === "pass" && /^\d+$/.test(value)) return true;
+  if (/^(?:token|auth)$/.test(name) && value.length < 12) return /^[A-Z]{3}|_/.test(value) && !isMixedRandom(value);
+  return (
+    meaning === "hint" &&
+    !/^token|login$/i.test(name) &&
+    (!namesAKey(name) || /^keys?$/i.test(name)) &&
+    HOLDS_UUID.test(value)
+  );
 }
 
 /** "Blue Horse 42!", but not "At least 8 characters". */

@@ -27,7 +27,7 @@ const CODE = wordSet(`
   field file filter final first flag float fn folder forgot form format found fresh func function generate generated
   generic get given global group handle handler hash hashed header hex hidden hide host http https icon id identifier
   identity ignore ignored image import include incorrect index info inherit init input insecure install instance int
-  integer interactive interface internal invalid item json jwt key keychain keyring keys keyword kind label last latest
+  integer interactive interface internal invalid item json jwt key keychain keyring keys keyvault keyword kind label last latest
   length let level line link list literal load local lock log login long main manager manual map mask masked match max
   maybe message method min mismatch missing mock mode model module name needed never new next nil node none nonce
   nothing null nullable number oauth obj object ok old omit omitted open operator option optional options opts origin

@@ -1,4 +1,5 @@
 // Credentials inside URLs and connection strings. The reader still needs the host, so only the credential goes.
+import { isUuid } from "../judge/texture.ts";
 import { isCredential, isGenerated, isPassword } from "../judge/values.ts";
 import { byPattern, lineBefore, matchAt, type Rule } from "./rule.ts";
 
@@ -6,7 +7,7 @@ const isLongAndRandom = (value: string) => isCredential(value, "hint");
 
 /** Addresses whose path is the permission to use them. */
 const CAPABILITY =
-  /hook|\/(?:triggers?|tokens?|keys?|secret|reset|reset[-_]password|password[-_]reset|invite|magic(?:[-_]link)?|verify|confirm|ping|heartbeat|push)\/|infura\.io|alchemy(?:api)?\.|quiknode\.|chainstack\.|ankr\.com|hc-ping\.|getblock\.|sumologic\.com\/receiver|pagerduty\.com\/integration/i;
+  /hook|integrations\/deploy|\/(?:triggers?|tokens?|keys?|secret|reset|reset[-_]password|password[-_]reset|invite|magic(?:[-_]link)?|verify|confirm|ping|heartbeat|push)\/|infura\.io|alchemy(?:api)?\.|quiknode\.|chainstack\.|ankr\.com|hc-ping\.|getblock\.|sumologic\.com\/receiver|pagerduty\.com\/integration/i;
 const PUBLIC_PATH =
   /\/(?:commits?|blob|tree|compare|assets|static|chunks|raw|-)\/|\.(?:m?js|css|png|map|html|md|json)$/;
 const URL_PATH = /:\/\/[^\s"'`<>?#)\]\\]{20,600}/y;
@@ -17,7 +18,7 @@ export const ADDRESS_RULES: Rule[] = [
     keywords: ["://"],
     // People leave `@`, `#` and `/` unescaped, so the password runs to the last `@` before a host.
     find: byPattern(
-      /:\/\/[^\s:/"'<>]{0,128}:(?!\d{1,5}(?:[/?#,"'\s]|$)|\$\{\w+\}\/)(?<secret>[^\s"'`<>/]{1,2048}|(?:(?!:\/\/)[^\s"'`<>@]){1,128})@(?=[\w[${<%/*])/dy,
+      /:\/\/[^\s:/"'<>[]{0,128}:(?!\d{1,5}(?:[/?#,"'\s]|$)|\$\{\w+\}\/)(?<secret>[^\s"'`<>/]{1,2048}|(?:(?!:\/\/)[^\s"'`<>@]){1,128})@(?=[\w[${<%/*])/dy,
       isPassword,
     ),
     catches: [
@@ -31,7 +32,7 @@ export const ADDRESS_RULES: Rule[] = [
   {
     id: "url-token",
     keywords: ["://"],
-    find: byPattern(/:\/\/(?<secret>[\w.~%+=-]{16,512})(?::[\w-]{0,20})?@[\w[]/dy, isLongAndRandom),
+    find: byPattern(/:\/\/(?<secret>[\w.~%+=-]{16,512})(?::[\w-]{0,64})?@[\w[]/dy, isLongAndRandom),
     catches: ["https://«{h40}»@git.example.test/app.git", "https://«{a32}»:x-oauth-basic@git.example.test"],
     spares: ["ssh://continuous-delivery@git.example.test"],
   },
@@ -44,9 +45,9 @@ export const ADDRESS_RULES: Rule[] = [
   },
   {
     id: "url-password",
-    keywords: ["jdbc:oracle", "sqlplus", "expdp", "impdp", "sqlldr", "rman target"],
+    keywords: ["jdbc:oracle", "sqlplus", "expdp", "impdp", "sqlldr", "rman target", "connect "],
     find: byPattern(
-      /(?:jdbc:oracle:\w{1,8}:|[a-z]{4,7}(?: target)?(?: -\w{1,12}){0,3} (?:userid=)?["']?)\w{1,40}\/"?(?<secret>[^\s@"']{1,128})/diy,
+      /(?:jdbc:oracle:\w{1,8}:|(?!connect (?!\w{1,40}\/\S{1,128}@))[a-z]{4,7}(?: target)?(?: -\w{1,12}){0,3} (?:userid=)?["']?)\w{1,40}\/"?(?<secret>[^\s@"']{1,128})/diy,
       isPassword,
     ),
     catches: ["jdbc:oracle:thin:scott/«{a12}»@db:1521/orcl", "sqlplus -s scott/«{a12}»@orcl"],
@@ -75,11 +76,12 @@ export const ADDRESS_RULES: Rule[] = [
         !mark && address && /(?:web)?hook(?:[_-]?ur[il])?\W{1,6}https?$/i.test(lineBefore(text, at, 30));
       if ((!mark && !isLabelled) || PUBLIC_PATH.test(address)) return undefined;
       const from = Math.max(mark?.index ?? 0, address.indexOf("/", 3));
-      const least = /zapier/.test(address) ? 6 : 16;
+      const least = /zapier|integrations\/deploy/.test(address) ? 6 : 16;
       for (const { 0: segment, index } of address.slice(from).matchAll(/(?<=\/)[\w=%+-]+(?=$|[/.,;&])/g)) {
         const isSecret =
-          segment.length >= least && (least < 16 ? /\d[a-z]|[a-z]\d/.test(segment) : isLongAndRandom(segment));
-        if (isSecret) found({ start: at + from + index, end: at + from + index + segment.length });
+          segment.length >= least && (least < 16 ? !/^\d+$|^[a-z]+$|_/.test(segment) : isLongAndRandom(segment));
+        const isId = isUuid(segment) && !isLabelled && !/hook|ping/i.test(address);
+        if (isSecret && !isId) found({ start: at + from + index, end: at + from + index + segment.length });
       }
       return at + address.length;
     },

@@ -1,5 +1,5 @@
 // Passwords that only a tool's own syntax gives away. Flags that say what they hold are left to the labels.
-import { isCredential, isPassword } from "../judge/values.ts";
+import { isCredential, isPassword, isStriking } from "../judge/values.ts";
 import { argumentAt, restOf, type Value } from "./reading.ts";
 import { type Finder, matchAt, type Rule, skip } from "./rule.ts";
 
@@ -34,7 +34,7 @@ const PASSWORD_FLAGS: Record<string, RegExp> = {
 };
 /** These read `-p secret` as a database's name, so only a joined value is a password. */
 const JOINED_ONLY = tools("mysql\\w* mariadb[\\w-]* mycli");
-const USER_FLAG = /\s(?:-[uUl]|--user(?:name)?)[ =]?["']?[A-Za-z]/;
+const USER_FLAG = /\s(?:-[uUl]|--user(?:name)?)[ =]?["']?[A-Za-z_]/;
 const PORT_OR_PATH = /^[\d.:]+(?:\/\w+)?$|\/[\w.-]+\//;
 
 const afterShortFlag: Finder = (text, at, found) => {
@@ -170,6 +170,19 @@ export const COMMAND_RULES: Rule[] = [
     /(?<=\b(?:\w?freerdp|signtool|cmdkey|schtasks)\b[^\n]{0,300} )\/p[: ]/,
     ["xfreerdp /u:dana /p:«{a12}» /v:host"],
     ["msbuild /p:Configuration=Release"],
+  ),
+  after(
+    ['"-p', "'-p"],
+    /(?<=\b(?:mysql|mariadb)[^\n]{0,200}, ?)["']-p/,
+    ['run(["mysql", "-uroot", "-p«{a12}»"])'],
+    ['run(["mysql", "-p", "shop"])'],
+  ),
+  after(
+    [" login ", " auth ", " -t "],
+    /(?:(?<=\b(?:cargo|vault|wandb|snyk|bao)) \w{4,5}|(?<=\bcf) auth ARG|(?<=^[Aa]?\d{1,4}) LOGIN ARG|(?<=\b(?:doctl|vercel|codecov|influx|coveralls)\b[^\n]{0,200}) -t) /m,
+    ["vault login «{h8}-{h4}-{h4}-{h4}-{h12}»", "codecov -t «{h32}»", "a1 LOGIN dana «K{a9}42»"],
+    ["cargo login registry", "docker build -t app:1 ."],
+    (value) => (isStriking(value.text, "password") ? value : undefined),
   ),
   after(
     ["identified "],

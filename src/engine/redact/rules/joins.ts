@@ -23,7 +23,7 @@ const source = String.raw;
 const CLOSE = source`(?:["'\x60*\]}]{1,4}|\[\d{0,4}\]|["']\))?(?: \([^()\n]{1,30}\))?`;
 const SPACE = source`[ \t]{0,60}`;
 const TYPE = source`(?:[?!]?: ?[\w&'.<>[\]|?, ]{1,40}?| (?:As )?(?:[Ss]tring|str|\[\]byte|[A-Z]{4,8}2?\(\d+\))(?: DEFAULT)?)`;
-const SIGN = source`(?::=|=>|->|<-|[?+:|]{0,2}=(?!=)|:(?!:)(?:\*\*)?|[：＝→]|\.{3,60}:?)`;
+const SIGN = source`(?::=|=>|->|<-|[?+:|]{0,2}=(?!=)|:: (?=[\w+/]{8,200}=)|:(?!:)(?:\*\*)?|[：＝→]|\.{3,60}:?)`;
 /** A line break, with a viewer's line number or a diff's mark. */
 const BREAK = source`${SPACE}\r?\n(?:[ \t]{0,12}\d{1,7}[→\t:]|[+>](?= ))?${SPACE}`;
 const VALUE_FIELD = source`(?:(?:parameter|option|default|string|secret|current)[_-]?)?(?:value|default|content|val|data)`;
@@ -40,10 +40,14 @@ const warily =
     return value && (!isEverydayWord(label) || isStriking(value.text, label.meaning)) ? value : undefined;
   };
 
+const NAMES_AN_ID = /^ (?:id|hash|name|fingerprint|digest|prefix|type|address|expir|file|path|length|polic)/i;
+
 const acrossWords =
   (read: Reader): Reader =>
   (text, at, label) =>
-    isEverydayWord(label) ? undefined : read(text, at, label);
+    isEverydayWord(label) || label.meaning === "qualified" || NAMES_AN_ID.test(text.slice(label.end, at))
+      ? undefined
+      : read(text, at, label);
 
 /** Each pattern is tried where the name ends. The first whose reader finds a credential wins. */
 const JOINS: [pattern: string, read: Reader][] = [
@@ -74,6 +78,7 @@ const JOINS: [pattern: string, read: Reader][] = [
     source`["']?(?: --?[\w-]{1,20}(?: [^\s-]\S{0,60})?){0,3} (?:--(?:body|value|secret-string|data|text)|-b)[ =]`,
     inSentence,
   ],
+  [source`(?:["'][^<>\n]{0,60}|<\/[\w:-]{1,30})?>\s{0,80}<[\w:-]{0,20}value>\s{0,80}`, elementText],
   [source`\(\s{0,40}`, firstArgument],
   [source`["']?,(?:${BREAK}| ?)(?:default ?[=:] ?)?`, warily(nextInList)],
   [
@@ -91,6 +96,8 @@ const JOINS: [pattern: string, read: Reader][] = [
   [source`(?: [^\s:=]{1,60}){1,5} ?: {1,4}`, acrossWords(loosely)],
 ];
 
+const isInQuery = (text: string, { start, name }: Label) => name === "key" && /[?&]/.test(text.charAt(start - 1));
+
 let compiled: [RegExp, Reader][] | undefined;
 
 export function valueOfLabel(text: string, label: Label): Value | undefined {
@@ -98,7 +105,8 @@ export function valueOfLabel(text: string, label: Label): Value | undefined {
   for (const [pattern, read] of compiled) {
     const match = matchAt(pattern, text, label.end);
     const value = match && read(text, label.end + match[0].length, label);
-    if (value) return onlyIdentifies(value.text, label.name, label.meaning) ? undefined : value;
+    if (value)
+      return !isInQuery(text, label) && onlyIdentifies(value.text, label.name, label.meaning) ? undefined : value;
   }
   return undefined;
 }

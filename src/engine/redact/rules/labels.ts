@@ -36,7 +36,10 @@ function nameAt(text: string, at: number): Omit<Label, "meaning"> {
 
 function meansSomethingElse(text: string, start: number, name: string): boolean {
   // A test's verdict, the system's list of users, and two letters amid packed data.
-  if (name === "PASS") return !/^["']? ?=/.test(lineAfter(text, start + name.length, 3));
+  if (name === "PASS") {
+    const isLogin = /USER \S+\s+$/.test(text.slice(Math.max(0, start - 60), start));
+    return !isLogin && !/^["']? ?=/.test(lineAfter(text, start + name.length, 3));
+  }
   if (name === "passwd") return text[start - 1] === "/";
   return name === "Pw" && /\S/.test(text.charAt(start - 1));
 }
@@ -112,6 +115,9 @@ export const labelledSecret: Rule = {
     "«K{a9}42» is the password",
     "echo «{h32}» > ~/.config/app/token",
     "api_keys:\n  billing: «{h32}»\n  region: eu-west-1",
+    "DB_PASSWORD_REPLICA=«K{a9}42»",
+    "DefaultPassword    REG_SZ    «K{a9}42»",
+    "<param-name>password</param-name>\n<param-value>«{a12}»</param-value>",
     "Пароль: «{a12}»",
     "数据库密码是«{a12}»，请保密",
   ],
@@ -125,6 +131,9 @@ export const labelledSecret: Rule = {
     "TOKEN=$(gh auth token)",
     "password: ${{ secrets.DB_PASSWORD }}",
     "max_tokens: 4096",
+    '"showPassword": "Anzeigen"',
+    "secret: wildcard-tls-2027",
+    "token hash: {h64}",
     "--- PASS: TestLogin/case_2_(empty)",
     "Session: {h8}-{h4}-{h4}-{h4}-{h12}",
     "restored from key: build-linux-x64-{h40}",

@@ -5,8 +5,8 @@ import { isCode } from "./reading.ts";
 import { byPattern, lineAfter, matchAt, type Rule } from "./rule.ts";
 
 const CALL =
-  /(?:wifi\.|jwt\.|new )?\w{0,24}(?: ?[=:] ?[([]|\()((?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|[^"'()[\]]){1,400})[)\]]/diy;
-const LATER_STRING = /(?:,\s*|^(?=b?["'][\w+/=-]{32}))b?(?:"([^"\n]*)"|'([^'\n]*)')/dg;
+  /(?:wifi\.|jwt\.|new )?\w{0,24}(?: ?[=:] ?[([]|\()((?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|Some\(|[^"'()[\]]){1,400})[)\]]/diy;
+const LATER_STRING = /(?:,\s*(?:Some\()?|^(?=b?["'][\w+/=-]{32}))b?(?:"([^"\n]*)"|'([^'\n]*)')/dg;
 const USER_THEN_PASSWORD = /^\s*(["'])[\w.@\\-]+\1,\s*(["'])[^\n]+\2\s*$/;
 const NAMES_A_THING =
   /^[\w-]+(?:[./:][\w-]+)+$|^[a-z]+(?:[_-][a-z]+){0,2}[_-]?\d?$|^[A-Z]{2,5}-?\d{1,3}$|^(?:sha|aes|utf|base)-?\d|[\s=]/;
@@ -102,6 +102,16 @@ export const LOGIN_RULES: Rule[] = [
     ),
     catches: ["WIFI:T:WPA;S:Home;P:«{a12}»;;", "ACL SETUSER app on >«{a12}» ~* +@all"],
     spares: ["user default on nopass ~* +@all"],
+  },
+  {
+    id: "password",
+    keywords: ["Key Content", "-server host "],
+    find: byPattern(
+      /(?:Key Content {1,40}: |-server host [^\n]{0,80}? key (?:[067] )?)(?<secret>\S{4,128})/dy,
+      isPassword,
+    ),
+    catches: ["Key Content            : «{a12}»", "radius-server host 10.0.0.1 key «{a12}»"],
+    spares: ["Key Content : <hidden>"],
   },
   {
     id: "basic-auth",

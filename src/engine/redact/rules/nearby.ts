@@ -44,6 +44,7 @@ function onLineBelow(text: string, label: Label): Span | undefined {
   return isWhole && isStriking(value.text, label.meaning) && !isCode(value.text) ? value : undefined;
 }
 
+const FEW_WORDS = /(?: {1,20}[^\s\d(){}=;,.]{1,12}){1,3} {1,20}(?=\S{8,64}[ \r]{0,4}(?:\n|$))/y;
 const CALLED_SO =
   /(?<![^\s"'`(])([^\s"'`]{8,200})["'`]?,? (?:is|as|for) (?:the|my|our|your|its|an?) (?:[\w']+ ){0,3}$/d;
 const WRITTEN_TO = /(?:echo|printf)(?: -\w+| '%s')? ["']?([^\s"']{8,200})["']? ?>>? ?[\w~$./-]*$/d;
@@ -67,9 +68,18 @@ function beforeLabel(text: string, label: Label): Span | undefined {
     : undefined;
 }
 
+/** A few words on, in whatever language or listing. A user's name can stand there too, so more is asked of it. */
+function laterOnLine(text: string, label: Label): Span | undefined {
+  const lead = label.meaning === "password" ? matchAt(FEW_WORDS, text, label.end) : null;
+  if (!lead || identifies(lead[0]) || /user|for|by/i.test(lead[0].slice(-8))) return undefined;
+  const value = bareAt(text, label.end + lead[0].length);
+  const isTelling = /^(?=.*[a-z])(?=.*[A-Z])/.test(value.text) && isStriking(value.text, "password");
+  return isTelling && !isCode(value.text) ? value : undefined;
+}
+
 export function valueNear(text: string, label: Label): Span | undefined {
-  if (label.meaning === "hint") return undefined;
-  return inStatement(text, label) ?? onLineBelow(text, label) ?? beforeLabel(text, label);
+  if (label.meaning === "hint" || label.meaning === "qualified") return undefined;
+  return inStatement(text, label) ?? onLineBelow(text, label) ?? laterOnLine(text, label) ?? beforeLabel(text, label);
 }
 
 const SECTION = /(?:["']? ?[:=] ?[{(]?|\]| \{)[ \t\r]*\n/y;

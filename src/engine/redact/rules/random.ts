@@ -19,7 +19,10 @@ const ID_MARKS = wordSet(`toolu srvtoolu mcptoolu msg msgbatch req call fc rs re
   asst file vs ft ftjob batch org proj user usr acct cus pi ch py in il sub si price prod plan pm seti evt txn po cs
   card ba src we ses prt conv wf job task dpl prj team env ws doc evnt event id uid phc wamid re tr du ii pay inv
   md5 blake3 h1 hash nonce integrity tmp temp chunk index main vendor build commit rev snapshot trace span order
-  item node pod container image layer boundary test worktree agent session wbg`);
+  node pod container image layer boundary test worktree agent session wbg
+  invoice asset tenant wrkspc workspace account customer project message document comment upload export report item
+  device product payment charge refund request response record row post page block space channel conversation member
+  group role rule policy model version release deployment instance resource object blob bucket folder link ref`);
 /** Public keys, addresses, content ids, and the first bytes of common files. */
 const OPEN_SHAPE =
   /^(?:_+[ZR][NK\d]|AAAA[BCEGI]|ssh-|age1|npub1|bc1|tb1|0x|Qm|baf[ky]|12D3Koo|MII|MF[kwY]|MCow|[xyz]pub|iVBOR|R0lGOD|\/9j\/|AGFzbQ|H4sI|UEsDB|ey[JA]|G[A-Z2-7]{55}$|[A-Z]{1,4}_[kl][wA]|[A-Z]{2}[\da-f]{32}$)/;
@@ -91,7 +94,7 @@ function isAnnounced({ body, marks, before, isAlone, isHexadecimal }: Candidate,
   if (verdictOf(isAlone ? above : before, isHexadecimal && !isAlone && !/: ["'`]?$/.test(before) ? 3 : 7) !== "secret")
     return false;
   const isLikeAnId = isHexadecimal && (body.length === 40 || isUuid(body) || marks.length > 0);
-  return !isLikeAnId || isAlone || /(?:[:=]|login|unseal) ?["'`]?$/.test(before);
+  return !isLikeAnId || isAlone || /(?:[:=]|unseal) ?["'`]?$/.test(before);
 }
 
 /** `Client("…")`, or the argument after an account's id. */

@@ -1,5 +1,5 @@
 // What each kind of join accepts as its value.
-import { type Meaning, meaningOf } from "../judge/names.ts";
+import type { Meaning } from "../judge/names.ts";
 import { isWords } from "../judge/texture.ts";
 import { isCredential, isPassphrase, type Join } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
@@ -44,6 +44,7 @@ function isLiteral(text: string, label: Label, value: Value): boolean {
   if (isPassphrase(value.text)) return true;
   if (sign === "=" && /[?&]/.test(text.charAt(label.start - 1)) && /^(?:[&"'\s]|$)/.test(rest)) return true;
   if (sign === "=" && /^[A-Z\d_]+$|^-/.test(label.name)) return !/^[,)]/.test(rest);
+  if (sign === "=" && /^ \w+=/.test(rest) && /[A-Z]{3}/.test(value.text) && /[a-z]/.test(value.text)) return true;
   if (/^(?:this|self|\w)\./.test(label.name) || /[a-z][A-Z]|_|^[A-Z][a-z]+$/.test(value.text)) return false;
   if (IN_PROGRAM.test(lineBefore(text, label.start, 40))) return false;
   return /^\s*(?:#|$)/.test(rest) || (sign === "=" && /^(?:[&;"']| \w+=)/.test(rest));
@@ -52,7 +53,7 @@ function isLiteral(text: string, label: Label, value: Value): boolean {
 export const assigned: Reader = (text, from, label) => {
   const { meaning } = label;
   // Between colons, the name is one part of a longer one: an ARN, a scope, a cache key.
-  const isPart = text[label.start - 1] === ":" && text[from - 1] === ":" && label.name === "secret";
+  const isPart = text[label.start - 1] === ":" && text[from - 1] === ":" && /^(?:secret|key)$/.test(label.name);
   // A parameter's description in a comment, or markup that opens with a colon.
   const isMarkup = (text[label.start - 1] === "@" && text[label.end] === ":") || text.slice(label.end, from) === " :";
   if (isPart || isMarkup || closesString(text, from)) return undefined;
@@ -122,7 +123,7 @@ export const afterSpace: Reader = (text, at, label) => {
   }
   const loose = loosely(text, at, label);
   // A declaration: one name for a secret after another.
-  if (loose && !loose.quoted && /^\w*[a-z]$/.test(loose.text) && meaningOf(loose.text)) return undefined;
+  if (loose && !loose.quoted && /^\w*(?:Key|Token|Secret|Password)$/.test(loose.text)) return undefined;
   if (loose && !loose.quoted && /^[A-Z]+_\w+$/.test(loose.text) && !/\d/.test(loose.text)) return undefined;
   if (loose || meaning !== "password") return loose;
   if (text[at] === "'" || text[at] === '"')
@@ -151,7 +152,7 @@ export const nextInList: Reader = (text, at, label) => {
   const before = lineBefore(text, label.start, 40);
   // Other calls take a stand-in first, as in `hash("password", "salt")`.
   const isCall =
-    /(?:(?:set|put|add|def|env|get|fetch|append|header|conf|prop|opt|insert|with|param|arg)\w*\(|\W\(|[{[])\s?["']?$/i.test(
+    /(?:(?:set|put|add|def|env|get|fetch|append|header|conf|prop|opt|insert|with|param|argument)\w*\(|\W\(|[{[])\s?["']?$/i.test(
       before,
     );
   const isVariable = isCall && /^[A-Z\d]+_[A-Z\d_]+$|\w\.\w/.test(label.name) && text[label.start - 2] === "(";

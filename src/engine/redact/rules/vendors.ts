@@ -93,6 +93,7 @@ const VENDORS: Vendor[] = [
   ["amazon-token", "Atzr| Atza| amzn1.oa2-cs. amzn.mws.", 30, "dotted"],
   ["astra-token", "AstraCS:", 20, "colons"],
   ["intercom-token", "dG9rOj", 40, "base64"],
+  ["cloudflare-token", "eyJhIjoi", 100, "base64"],
   ["brave-key", "BSA", 27],
   ["flutterwave-key", "FLWSECK", 12],
   ["razorpay-key", "rzp_live_ rzp_test_", 14],
