@@ -1,5 +1,7 @@
 import type { Command } from "commander";
+import { frame } from "../../engine/frame.ts";
 import { action, examples } from "../action.ts";
+import { render } from "../output/text.ts";
 import { type StoreFlags, settingsOptions, storeOption } from "../settings.ts";
 
 interface Flags extends StoreFlags {
@@ -27,6 +29,9 @@ export default function define(command: Command): void {
       { ...settingsOptions(options), target, text, turn, limit, contextLines, waitSeconds },
       context,
     );
-    return { json: result, text: searchText(result, text) };
+    const found = searchText(result, text);
+    // What goes into a pipe is likely to be read by a model.
+    const isFramed = !process.stdout.isTTY && result.passages.length > 0;
+    return { json: result, text: isFramed ? frame("excerpt", render(found, false)) : found };
   });
 }
