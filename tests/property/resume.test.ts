@@ -152,11 +152,14 @@ describe("the history", () => {
 test.each([
   ["packages/web", "packages/web/a.js"],
   ["../../etc", "a.js"],
-])("paths of a session that began in %s point into the receiver's checkout", async (folder, path) => {
+  ["x".repeat(256), "a.js"],
+])("paths of a session that began below the root point into the receiver's checkout (%#)", async (folder, path) => {
   const box = sandbox();
   const bo = box.person("bo");
   const received = receivedIn(box, { events: turn(1), git: { folder } });
-  expect((await resume(received, { host: "cursor" }, bo.context())).prompt).toContain(`cat ${bo.project}/${path}`);
+  const { prompt } = await resume(received, { host: "cursor" }, bo.context());
+  expect(prompt).toContain(`cat ${bo.project}/${path}`);
+  expect(prompt.match(/from="overtoyou">[^<]*/g).join()).not.toContain(folder);
 });
 
 describe.each(FILE_HOSTS)("a session resumed in %s", (host) => {

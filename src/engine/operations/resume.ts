@@ -27,6 +27,8 @@ export interface Resumed {
 }
 
 const TITLE = { prefix: "Picked up: ", length: 80 };
+/** The folder is written out at each mention of the project. */
+const LONGEST_FOLDER = 255;
 
 /** Writes a new session of the receiver's own from what was picked up. */
 export async function resume(
@@ -52,7 +54,8 @@ export async function resume(
 /** A session can begin below its repository's root. The folder is only quoted, and never becomes the working directory. */
 function sendersFolderIn(root: string, { manifest }: Received): string {
   const folder = join(root, manifest.git?.folder ?? "");
-  return pathInside(root, folder) === undefined ? root : folder;
+  const inside = pathInside(root, folder);
+  return inside && inside.length <= LONGEST_FOLDER ? folder : root;
 }
 
 /** The one that we run inside; else the last used, in this project first; else one that is installed. */
