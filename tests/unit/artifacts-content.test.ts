@@ -16,6 +16,18 @@ const inspect = async (content, limits) =>
   inspectBytes(Buffer.from(await content), new Redactor(), createContext({ env: {}, limits }));
 const rules = async (content, limits) => (await inspect(content, limits)).objections.map(({ rule }) => rule);
 
+/** Makes a compressor do more than store the text. */
+const FILLER = " filler".repeat(50);
+const packed = (value) => gzipSync(value + FILLER);
+const mail = (file) =>
+  `Content-Transfer-Encoding: base64\r\nContent-ID: 1\r\n\r\n${file.toString("base64").replace(/.{76}/g, "$&\r\n")}\r\n--end--`;
+
+function withoutSignature(archive) {
+  const header = archive.subarray(0, 512).fill(0, 257).fill(" ", 148, 156);
+  header.write(`${header.reduce((sum, byte) => sum + byte, 0).toString(8)}\0`.padStart(7, "0"), 148);
+  return archive;
+}
+
 function patched(buffer, signature, offset, change) {
   const copy = Buffer.from(buffer);
   change(copy, copy.lastIndexOf(signature, undefined, "latin1") + offset);
@@ -56,6 +68,11 @@ describe("a credential is found, and its harmless twin passes, in", () => {
     ],
     ["a PDF that starts late", (value) => bytes("HTTP/1.1 200 OK\r\n\r\n", pdf([value])), { within: "page 1" }],
     ["saved mail", (value) => `Content-Transfer-Encoding: quoted-printable\n\n${fragments(value).join("=\r\n")}`, {}],
+    ["a mail's attachment", (value) => mail(docx(fragments(value))), { within: "attachment 1 > word/document.xml" }],
+    ["a tar from before POSIX", (value) => tar({ "a.gz": packed(value) }).then(withoutSignature), { within: "a.gz" }],
+    ["a gzip after a gzip's padding", (value) => bytes(gzipSync("a"), "\0\0", packed(value)), {}],
+    ["a gzip after a zip", (value) => bytes(zip({ a: "a" }), packed(value)), {}],
+    ["a zip after a PDF", (value) => bytes(pdf(["a"]), zip({ a: value + FILLER })), { within: "a" }],
     ["a notebook", (value) => notebook(...fragments(value)), { within: "cell 1" }],
   ])("%s", async (_, make, place) => {
     const { objections } = await inspect(make(TOKEN));
@@ -117,6 +134,17 @@ describe("what cannot be checked is refused:", () => {
     expect(await rules(content)).toEqual([rule]);
   });
 
+  test("a PDF whose streams inflate past the limit, in one step or two, unless they are pictures", async () => {
+    const once = deflateSync(Buffer.alloc(100_000));
+    const withStream = (entries, data) =>
+      bytes(pdf(["a"]), `9 0 obj\n<<${entries}>>\nstream\r\n`, data, "\nendstream\nendobj\n%%EOF\n");
+    for (const data of [once, deflateSync(once)]) {
+      expect(await rules(withStream("", data), { archiveInflatedBytes: 101_000 })).toEqual([]);
+      expect(await rules(withStream("", data), { archiveInflatedBytes: 99_000 })).toEqual(["archive-past-limit"]);
+    }
+    expect(await rules(withStream("/Subtype /Image", once), { archiveInflatedBytes: 99_000 })).toEqual([]);
+  });
+
   test("past each limit, and not at it", async () => {
     const threeDeep = gzipSync(await tar({ a: zip({ b: gzipSync("x") }) }));
     expect([await rules(threeDeep), await rules(zip({ threeDeep }))]).toEqual([[], ["archive-past-limit"]]);
@@ -137,6 +165,8 @@ test("a short label counts in a binary file's tables, but not where noise could 
 test("pictures are listed as not readable, wherever they are", async () => {
   expect(await inspect(image(noise(9999)))).toEqual({ objections: [], unscanned: [""] });
   expect((await inspect(zip({ "a.txt": "a", "media/1.png": image() }))).unscanned).toEqual(["media/1.png"]);
+  expect((await inspect(image(zip({ "a.txt": "a" })))).unscanned).toEqual([""]);
+  expect((await inspect(bytes("echo\n".repeat(2000), packed("a")))).unscanned).toEqual([""]);
   expect((await inspect(pdf([]))).unscanned).toEqual(["page 1"]);
   const descendant = "<</Subtype/CIDFontType0/FontDescriptor<</FontName/Mincho>>>>";
   const font = `/Subtype/Type0/Encoding/UniJIS-UCS2-H/DescendantFonts[${descendant}]`;

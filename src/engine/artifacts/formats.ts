@@ -49,10 +49,20 @@ const SIGNATURES: [format: Format, name: string, signature: RegExp][] = [
   ["other-archive", "git pack", starts("PACK\\0{3}[\\x02\\x03]", "# v[23] git bundle\\n")],
 ];
 
+const COMPRESSED_STARTS = ["\x1f\x8b\x08", "PK\x03\x04"].map((start) => Buffer.from(start, "latin1"));
+
+/** Whether a gzip or a zip lies somewhere in what is otherwise text, as in a self-extracting script. */
+export const holdsCompressed = (bytes: Buffer): boolean => COMPRESSED_STARTS.some((start) => bytes.includes(start));
+
 const COMPOUND_FILE = starts("\\xd0\\xcf\\x11\\xe0");
 const ENCRYPTED_PACKAGE = Buffer.from("EncryptedPackage", "utf16le");
 const PDF_END = /startxref\s+\d+\s+%%EOF\s*$/;
-const ZIP_END = { signature: Buffer.from("PK\x05\x06", "latin1"), bytes: 22, commentLength: 20, longest: 22 + 0xffff };
+export const ZIP_END = {
+  signature: Buffer.from("PK\x05\x06", "latin1"),
+  bytes: 22,
+  commentLength: 20,
+  longest: 22 + 0xffff,
+};
 
 /** A zip is read from its end, so one can follow a launcher or an image. */
 function endsAsZip(bytes: Buffer): boolean {
@@ -62,8 +72,20 @@ function endsAsZip(bytes: Buffer): boolean {
   return end >= 0 && comment >= 0 && tail.readUInt16LE(end + ZIP_END.commentLength) === comment;
 }
 
+const TAR_HEADER = { bytes: 512, checksum: { start: 148, end: 156 } };
+
+/** A tar from before POSIX has no signature, nor has one that opens with a label. Its checksum tells it. */
+function startsAsTar(head: string): boolean {
+  const { start, end } = TAR_HEADER.checksum;
+  const stated = /^ *([0-7]{3,7})[\0 ]+$/.exec(head.slice(start, end))?.[1];
+  if (!stated || head.length < TAR_HEADER.bytes || !head.includes("\0")) return false;
+  const blanked = head.slice(0, start).padEnd(end) + head.slice(end, TAR_HEADER.bytes);
+  return Buffer.from(blanked, "latin1").reduce((sum, byte) => sum + byte, 0) === Number.parseInt(stated, 8);
+}
+
 export function recognise(bytes: Buffer): { format: Format; name: string } | undefined {
   const head = bytes.toString("latin1", 0, HEAD_BYTES);
+  if (startsAsTar(head)) return { format: "tar", name: "tar archive" };
   const known = SIGNATURES.find(([, , signature]) => signature.test(head));
   if (known) return { format: known[0], name: known[1] };
   if (COMPOUND_FILE.test(head) && bytes.includes(ENCRYPTED_PACKAGE))

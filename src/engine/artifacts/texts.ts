@@ -70,6 +70,14 @@ export function* mailText(bytes: Buffer): Generator<string> {
   for (const piece of textPieces(bytes)) yield piece.replace(/=\r?\n/g, "").replaceAll("=3D", "=");
 }
 
+const BASE64_PART = /^Content-Transfer-Encoding: base64\b.{0,2048}?\n\r?\n([\w+/=\r\n]+)/gims;
+
+/** The files in saved mail and web pages. */
+export function* mailAttachments(bytes: Buffer): Generator<Buffer> {
+  if (!bytes.includes(": base64") && !bytes.includes(": BASE64")) return;
+  for (const [, encoded = ""] of bytes.toString("latin1").matchAll(BASE64_PART)) yield Buffer.from(encoded, "base64");
+}
+
 const NOTEBOOK = /^\s*\{\s*"(?:cells|metadata|nbformat)"/;
 
 /** A notebook stores each cell and output as a list of fragments. This joins them again. */

@@ -1,8 +1,8 @@
 import type { Context } from "../context.ts";
 import { Allowance, encrypted, type OpenContainer, type Part, Unreadable } from "./containers/container.ts";
 import { credentialFileObjection } from "./credential-files.ts";
-import { type Container, recognise } from "./formats.ts";
-import { isText, isUtf16, mailText, notebookCells, readableRuns, textPieces } from "./texts.ts";
+import { type Container, holdsCompressed, recognise } from "./formats.ts";
+import { isText, isUtf16, mailAttachments, mailText, notebookCells, readableRuns, textPieces } from "./texts.ts";
 
 /** `within` leads from the file to a place inside it: `["logs.zip", "app.log"]`. */
 export type Layer = { within: string[] } & (
@@ -39,7 +39,7 @@ async function* layers(bytes: Buffer, position: Position, context: Context): Asy
   context.signal?.throwIfAborted();
   const { within } = position;
   const known = recognise(bytes);
-  if (!known) return yield* plainLayers(bytes, within);
+  if (!known) return yield* plainLayers(bytes, position, context);
   switch (known.format) {
     case "key-store":
       return yield { within, rule: "key-store", reason: `is ${known.name}` };
@@ -54,18 +54,24 @@ async function* layers(bytes: Buffer, position: Position, context: Context): Asy
   }
 }
 
-function* plainLayers(bytes: Buffer, within: string[]): Generator<Layer> {
+async function* plainLayers(bytes: Buffer, position: Position, context: Context): AsyncGenerator<Layer> {
+  const { within } = position;
   if (!isText(bytes)) {
     yield { within, unscanned: true };
     yield { within, text: readableRuns(bytes), numbered: false };
     return;
   }
   yield { within, text: textPieces(bytes), numbered: true };
+  if (holdsCompressed(bytes)) yield { within, unscanned: true };
   // Appending to a file on Windows can mix UTF-16 with UTF-8.
   if (isUtf16(bytes) || bytes.includes(0)) yield { within, text: readableRuns(bytes), numbered: false, again: true };
   if (bytes.includes("quoted-printable")) yield { within, text: mailText(bytes), numbered: false, again: true };
   for (const [index, cell] of notebookCells(bytes).entries()) {
     yield { within: [...within, `cell ${index + 1}`], text: [cell], numbered: false, again: true };
+  }
+  let number = 0;
+  for (const attachment of mailAttachments(bytes)) {
+    yield* layers(attachment, { ...position, within: [...within, `attachment ${++number}`] }, context);
   }
 }
 

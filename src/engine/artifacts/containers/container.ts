@@ -18,6 +18,12 @@ export class Unreadable extends Error {
 
 export const encrypted = (): Unreadable => new Unreadable("encrypted", "is encrypted, so it cannot be checked");
 
+/** Bytes beside a container's own, such as a second file appended to it, are a file too unless they are only padding. */
+export function* beside(bytes: Buffer): Generator<Part> {
+  const start = bytes.findIndex((byte) => byte !== 0);
+  if (start >= 0) yield { bytes: bytes.subarray(start) };
+}
+
 /** What one file may unfold to, over all its levels. */
 export class Allowance {
   readonly #limits: Limits;

@@ -1,9 +1,12 @@
 import { getDocumentProxy } from "unpdf";
-import { encrypted, type OpenContainer } from "./container.ts";
+import { beside, encrypted, type OpenContainer } from "./container.ts";
+import { measureStreams } from "./pdf-streams.ts";
 import { drawnText, type Pdf, rejoinedWords, shownText } from "./pdf-text.ts";
 
 /** PDF.js would print its warnings on stdout, and compile a file's own functions. */
 const OPTIONS = { verbosity: 0, isEvalSupported: false, useSystemFonts: false, useWorkerFetch: false };
+
+const END_MARK = "%%EOF";
 
 interface Attachment {
   filename: string;
@@ -29,6 +32,7 @@ const properties = (info: object): string =>
 const inkOf = (text: string): number => text.replace(/\s/g, "").length;
 
 export default (async function* (bytes, allowance) {
+  await measureStreams(bytes, allowance);
   let lacksCharacterMap = false;
   /** PDF.js asks this for the tables that it does not carry, and drops the text that needs one. */
   class BinaryDataFactory {
@@ -74,6 +78,8 @@ export default (async function* (bytes, allowance) {
       allowance.inflate(content?.length ?? 0);
       if (content) yield { name: filename, bytes: Buffer.from(content) };
     }
+    const end = bytes.lastIndexOf(END_MARK);
+    if (end >= 0) yield* beside(bytes.subarray(end + END_MARK.length));
   } finally {
     for (const pdf of opened) await pdf.loadingTask.destroy();
   }

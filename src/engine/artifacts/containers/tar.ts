@@ -1,8 +1,11 @@
 import { extract } from "tar-stream";
 import type { OpenContainer } from "./container.ts";
 
+/** The library's types do not list this option. */
+const OLD_FORMATS_TOO: object = { allowUnknownFormat: true };
+
 export default (async function* (bytes, allowance) {
-  const entries = extract();
+  const entries = extract(OLD_FORMATS_TOO);
   entries.end(bytes);
   for await (const entry of entries) {
     allowance.member();

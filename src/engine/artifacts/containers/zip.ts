@@ -1,9 +1,12 @@
 import { constants, inflateRawSync } from "node:zlib";
 import { type Entry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
-import { encrypted, type OpenContainer, Unreadable } from "./container.ts";
+import { ZIP_END } from "../formats.ts";
+import { beside, encrypted, type OpenContainer, Unreadable } from "./container.ts";
 import { OfficeText } from "./office.ts";
 
 const METHOD = { stored: 0, deflated: 8 };
+/** An archive that was made to be split starts with this many bytes of its own. */
+const SPLIT_MARK_BYTES = 4;
 const LOCAL_HEADER = { signature: Buffer.from("PK\x03\x04", "latin1"), bytes: 30, nameLength: 26, extraLength: 28 };
 
 function dataStart(archive: Buffer, { offset }: Entry): number {
@@ -56,4 +59,7 @@ export default (async function* (archive, allowance) {
     if (bytes.length > 0) yield { name: entry.filename, bytes };
   }
   yield* office.parts();
+  const firstFile = entries[0]?.offset ?? 0;
+  yield* beside(archive.subarray(0, firstFile > SPLIT_MARK_BYTES ? firstFile : 0));
+  yield* beside(archive.subarray(archive.lastIndexOf(ZIP_END.signature) + ZIP_END.bytes));
 } satisfies OpenContainer);
