@@ -2,11 +2,13 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { handOff } from "../../src/engine/operations/hand-off.ts";
 import { receive } from "../../src/engine/operations/receive.ts";
 import { handleMatches } from "../../src/engine/store/handle.ts";
 import { identityFile, readIdentity } from "../../src/engine/store/identity.ts";
 import { enrol } from "../../src/engine/store/keys.ts";
 import { makeDraft, outcomeOf } from "../support/bundles.ts";
+import { ClaudeSession } from "../support/claude-session.ts";
 import { machine } from "../support/folder-store.ts";
 import { sha256 } from "../support/raw-tar.ts";
 import { filesUnder, sandbox, textUnder } from "../support/sandbox.ts";
@@ -94,6 +96,23 @@ test.runIf(spawnSync("age", ["--version"]).status === 0)(
   },
 );
 
+test("--digest-only leaves the tool traffic at home", async () => {
+  const { space, alice, bob } = await scene();
+  const session = new ClaudeSession(alice.project)
+    .user("Count the customers.")
+    .shell("cat customers.csv", "Wile E. Coyote")
+    .say("There is one.")
+    .save(join(space.root, "session.jsonl"));
+  const received = async (digestOnly) => {
+    const { handle } = await handOff({ session, digestOnly }, alice.context);
+    return textUnder((await receive({ target: handle }, bob.context)).path);
+  };
+  expect(await received(false)).toContain("Coyote");
+  const brief = await received(true);
+  expect(brief).toContain("There is one.");
+  expect(brief).not.toMatch(/Coyote|customers\.csv/);
+});
+
 describe("keys", () => {
   const to = (...readers) => ({ readers, acceptKeys: false });
 
@@ -146,6 +165,22 @@ describe("keys", () => {
     await alice.store.check(to("bob"));
     const latecomer = await join("latecomer", "bob");
     expect(await opens(latecomer, await send(["bob"]))).toBe("not-for-you");
+  });
+
+  test("a pasted key is that key, whatever has been filed under its text as a name", async () => {
+    const { space, join, alice, bob } = await scene();
+    const { key } = await join("mallory");
+    const pasted = [`${bob.key}\u200b`, `"${bob.key}".`, bob.key.replace(/^.{9}/, "$&\n"), `bob: ${bob.key}`];
+    for (const [index, name] of pasted.entries()) {
+      space.write(`store/keys/${index}.json`, JSON.stringify({ format: 1, name, key }));
+    }
+    await expect(alice.store.check(to(pasted.pop()))).rejects.toThrow("not a valid age key");
+    for (const text of pasted) {
+      expect((await alice.store.check(to(text))).readers[0]).toEqual({
+        name: bob.key,
+        fingerprints: [bob.fingerprint],
+      });
+    }
   });
 
   test("a pin that cannot be read does not pass for a first use", async () => {

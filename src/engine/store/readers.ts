@@ -25,11 +25,18 @@ interface Reader {
   pinned?: string[] | undefined;
 }
 
-const isKey = (reader: string) => /^age1[0-9a-z]{20,}$/i.test(reader);
+/** Text that holds a key is never looked up as a name, under which anyone could have filed a key of their own. */
+const isKey = (reader: string) => /age1[02-9ac-hj-np-z]{20}/.test(asKey(reader));
+
+/** Pasting adds quotes, a full stop, line breaks and unseen marks. */
+const asKey = (reader: string) => foldName(reader).replace(/[^0-9a-z]/g, "");
 
 /** Changes nothing until `accept`, so that a dry run pins no key. */
 export async function findReaders(audience: Audience, settings: Settings, context: Context): Promise<Readers> {
   const store = settings.store.value;
+  if (audience.readers.some((reader) => /AGE-SECRET-KEY/i.test(reader))) {
+    throw new Failure("unknown-reader", "--to was given a secret key. It takes a name, or a public age1... key.");
+  }
   const enrolled = await enrolments(store, context);
   const wanted = new Map(audience.readers.map((reader) => [foldName(reader), reader.trim()]));
   wanted.delete(foldName(settings.name.value));
@@ -49,10 +56,10 @@ export async function findReaders(audience: Audience, settings: Settings, contex
 }
 
 async function typedKey(typed: string): Promise<Reader> {
-  const key = typed.toLowerCase();
+  const key = asKey(typed);
   if (await isUsableKey(key)) return { name: key, keys: [key] };
   throw new Failure("unknown-reader", `${oneLine(key, NAME_LENGTH + 2)} is not a valid age key.`, {
-    remedy: "Copy the whole key again: a character is wrong or missing.",
+    remedy: "Copy the whole key again, and give --to one key and nothing else.",
   });
 }
 
@@ -65,9 +72,6 @@ async function keysUnder(name: string, enrolled: Enrolment[]): Promise<string[]>
 async function person(name: string, enrolled: Enrolment[], store: string, context: Context): Promise<Reader> {
   const keys = await keysUnder(name, enrolled);
   if (keys.length > 0) return { name, keys, pinned: await pinnedKeys(store, name, context) };
-  if (/AGE-SECRET-KEY/i.test(name)) {
-    throw new Failure("unknown-reader", "--to was given a secret key. It takes a name, or a public age1... key.");
-  }
   const known = [...new Set(enrolled.map((each) => oneLine(each.name, NAME_LENGTH)))].sort().slice(0, NAMES_SHOWN);
   const hint = known.length > 0 ? ` It has keys for: ${known.join(", ")}.` : "";
   throw new Failure("unknown-reader", `The store has no key for "${name}".${hint}`, {
