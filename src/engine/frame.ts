@@ -12,7 +12,8 @@ const PREFACE = {
 
 export type FrameKind = keyof typeof PREFACE;
 
-const OUR_TAG = /[<＜](?=[\s/\p{Cf}]{0,64}overtoyou)/giu;
+const OUR_NAME = [..."overtoyou"].join("\\p{Default_Ignorable_Code_Point}{0,64}");
+const OUR_TAG = new RegExp(`[<＜](?=[\\s/\\p{Cf}]{0,64}${OUR_NAME})`, "giu");
 
 /** Wraps text for a model so that the text can neither close the frame nor open another. */
 export function frame(kind: FrameKind, text: string): string {

@@ -43,9 +43,13 @@ export function oneLine(text: string, length = Number.POSITIVE_INFINITY): string
 }
 
 /** One argument of a command that a person will paste into a shell. */
-export function shellWord(word: string, platform: NodeJS.Platform): string {
+export function shellWord(text: string, platform: NodeJS.Platform): string {
+  // Before the quoting: an unfinished terminal sequence would take the closing quote with it.
+  const word = inert(text);
   if (/^[\w@+=:,./-]+$/.test(word)) return word;
-  return platform === "win32" ? `"${word.replaceAll('"', '""')}"` : `'${word.replaceAll("'", "'\\''")}'`;
+  if (platform !== "win32") return `'${word.replaceAll("'", "'\\''")}'`;
+  // Double quotes suit every shell on Windows, but leave these live. Then it is written for PowerShell.
+  return /[$`%!"“-„]/.test(word) ? `'${word.replace(/['‘-‛]/g, "$&$&")}'` : `"${word}"`;
 }
 
 const NAMED_IN_A_LINE = 5;
