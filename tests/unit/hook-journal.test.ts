@@ -111,6 +111,14 @@ describe("the mechanical save", () => {
     expect(text).toMatch(new RegExp(`toFixed loses cents.*${TAX}`, "s"));
   });
 
+  test("keeps work that has no prompt before it", async () => {
+    const ada = hookedUser();
+    const session = ada.session();
+    session.records.shell("npm test", "1 failed", 1).say("The VAT test still fails.").save(session.file);
+    await session.end();
+    expect(await ada.session().start()).toContain("The VAT test still fails.");
+  });
+
   test("overwrites nothing when two sessions end, and two saves are made, in one millisecond", async () => {
     const ada = hookedUser();
     const instant = new Date();

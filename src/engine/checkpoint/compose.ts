@@ -39,14 +39,14 @@ export interface Occasion {
   reduced?: string | undefined;
 }
 
-/** `undefined` for a session that has no prompt, unless there are notes. */
+/** `undefined` for a session in which nothing happened, unless there are notes. */
 export async function compose(occasion: Occasion, context: Context): Promise<Checkpoint | undefined> {
   const { project, created, trigger, owner } = occasion;
   const snapshot = await takeSnapshot(project, context).catch(ifGitFailed);
   const raw = { notes: occasion.notes, topic: occasion.topic, reduced: occasion.reduced, names: snapshot?.names };
   const given = new Set([occasion.given]);
   const read = occasion.session && (await readSession(occasion.session, raw, given, project, context));
-  if (read?.info.turns === 0 && trigger !== "manual") return undefined;
+  if (read?.isEmpty && trigger !== "manual") return undefined;
 
   const redactor = read?.redactor ?? (await redactorWithout(occasion, raw, context));
   const shown = await redactor.redactJson(raw, "notes");
@@ -64,7 +64,7 @@ export async function compose(occasion: Occasion, context: Context): Promise<Che
     !read && !shown.notes && goal && `# Goal\n\n${inline(goal)}`,
   ].filter((section) => typeof section === "string");
   const repository = snapshotSection(snapshot && shown.names && { ...snapshot, names: shown.names }, read?.facts);
-  if (read && read.info.turns > 0) {
+  if (read && !read.isEmpty) {
     const budget = context.limits.injectedDigestBytes;
     const room = budget - INTRODUCTION_BYTES - Buffer.byteLength(sections.join() + repository);
     const digest = await redactedDigest(read.source, redactor, Math.max(room, budget * LEAST_DIGEST_SHARE));
@@ -93,15 +93,17 @@ function ifGitFailed(error: unknown): undefined {
 }
 
 /** Reads it as a hand-off would. `ownText` teaches the redactor too, and `given` gains each checkpoint that it resumed. */
-function readSession(
+async function readSession(
   session: OpenSession,
   ownText: object,
   given: Set<string | undefined>,
   project: string,
   context: Context,
 ) {
+  let hasCalls = false;
   async function* items(): AsyncGenerator<Item> {
     for await (const item of session.items()) {
+      hasCalls ||= "event" in item && item.event.type === "call";
       if ("event" in item && item.event.type === "result" && item.event.output.includes("<overtoyou-checkpoint>")) {
         for (const text of unframe("checkpoint", item.event.output).inside) given.add(CHECKPOINT_NAME.exec(text)?.[0]);
       }
@@ -109,7 +111,9 @@ function readSession(
     }
     yield { unsent: stringsOf(ownText) };
   }
-  return digestSession({ session: { ...session, items }, project }, context);
+  const read = await digestSession({ session: { ...session, items }, project }, context);
+  // A file can begin in the middle of a turn, and then holds work but no prompt.
+  return { ...read, isEmpty: read.info.turns === 0 && !hasCalls };
 }
 
 async function redactorWithout({ project, suspects = [] }: Occasion, ownText: object, context: Context) {
