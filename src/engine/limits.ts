@@ -38,6 +38,8 @@ export const LIMITS = {
   digestBytes: 16_000,
   /** The Digest's budget when a hook or an MCP result carries it. */
   injectedDigestBytes: 9000,
+  /** What `search` holds to print, such as one whole turn. */
+  searchResultBytes: 32 * MiB,
   /** Recent turns in a resumed session, at four bytes a token. */
   resumeTokens: 20_000,
 

@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { parse } from "shell-quote";
 import { describe, expect, test } from "vitest";
 import { ClaudeSession } from "../support/claude-session.ts";
-import { fakeToken } from "../support/credentials.ts";
+import { fakeToken, seededText } from "../support/credentials.ts";
 import { filesUnder, sandbox, textUnder } from "../support/sandbox.ts";
 
 const token = fakeToken("hand-off");
@@ -29,6 +29,16 @@ describe("hand-off", () => {
     expect(await ada.json(["hand-off"])).toMatchObject({ status: 0, ok: true, alreadyPublished: true });
   });
 
+  test("knows the values in the .env at the repository's root when the session began below it", async () => {
+    const { box, ada } = team();
+    const password = seededText("root", 14);
+    ada.git("init");
+    box.write("ada/project/.env", `DB_PASSWORD=${password}\n`);
+    const below = new ClaudeSession(box.folder("ada", "project", "api")).user(`Try ${password} on staging.`);
+    const { digest } = await ada.json(["hand-off", "--session", below.save(join(box.root, "below.jsonl"))]);
+    expect(digest).toContain("Try [redacted:");
+  });
+
   test("with no store set, it stays on this machine and gives no line to send", async () => {
     const { ada } = team({ OVERTOYOU_STORE: undefined });
     const { stdout } = await ada.run(["hand-off"]);
@@ -45,6 +55,8 @@ describe("a dry run", () => {
     expect(readdirSync(box.store)).toEqual([]);
     expect(shown.redactions).toMatchObject([{ place: expect.stringContaining("turn 1") }]);
 
+    // An agent that ran the dry run has its output, placeholders and all, in the session.
+    session.shell("overtoyou hand-off --dry-run", JSON.stringify(shown));
     session.user("Something private, said later.").say("Noted.").install(ada.home);
     const sent = await ada.json(parse(shown.command).slice(1));
     expect(sent.id).toBe(shown.id);

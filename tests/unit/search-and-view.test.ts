@@ -90,3 +90,10 @@ test.each([["search", "join"], ["view"]])("%s takes the --wait that its error su
   expect(status).toBe(8);
   expect(stderr).toMatch(/Waiting/);
 });
+
+test("a turn that is too large to hold is refused, and can still be searched", async () => {
+  const context = bo.context({ limits: { searchResultBytes: 100_000 } });
+  await expect(search({ target: sent.whole, turn: 1 }, context)).rejects.toMatchObject({ code: "past-limit" });
+  expect((await search({ target: sent.whole, turn: 1, text: "needle" }, context)).total).toBe(1);
+  expect((await search({ target: sent.whole, turn: 2 }, context)).total).toBeGreaterThan(1);
+});

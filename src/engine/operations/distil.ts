@@ -64,7 +64,7 @@ export async function distil(options: DistilOptions, staging: Staging, context: 
   const folder = await existingFolder(options.project ?? session.cwd);
   const send = options.code !== false;
   const [redactor, capture] = await Promise.all([
-    senderRedactor(options.redaction, folder ?? (await projectRoot(context.cwd, context)), context),
+    senderRedactor(options.redaction, await projectRoot(folder ?? context.cwd, context), context),
     folder ? beginCapture({ folder, send, include, exclude, allow }, context) : undefined,
   ]);
 

@@ -4,7 +4,7 @@ import { copied, thin } from "../digest/collect/bounds.ts";
 import { sourceOf, subjectOf, textOf } from "../digest/reading.ts";
 import { Failure } from "../errors.ts";
 import type { EventOf } from "../transcript/events.ts";
-import { count, oneLine } from "../wording.ts";
+import { count, oneLine, size } from "../wording.ts";
 import { type Received, type ReceiveOptions, receive } from "./receive.ts";
 
 export interface SearchOptions extends Omit<ReceiveOptions, "out"> {
@@ -39,6 +39,7 @@ export interface SearchResult {
 export const SEARCH_DEFAULTS = { limit: 30, contextLines: 1 };
 const EXCERPT = { places: 3, characters: 200, subject: 100 };
 const OPEN_CALLS = 100;
+const PASSAGE_OVERHEAD = 200;
 /** Keys are sorted, so `type` is among the last bytes of a call's line. */
 const LINE_END = 32;
 
@@ -65,7 +66,7 @@ export async function search(options: SearchOptions, context: Context): Promise<
   const spoken: Passage[] = [];
   const printed: Passage[] = [];
   const order = new Map<Passage, number>();
-  let total = 0;
+  let [total, held] = [0, 0];
   for await (const { event, subject } of withSubjects(received, options, context)) {
     const whole = textOf(event);
     if (pattern && whole.search(pattern) < 0) continue;
@@ -79,6 +80,12 @@ export async function search(options: SearchOptions, context: Context): Promise<
       subject: subject && oneLine(subject, EXCERPT.subject),
       text,
     };
+    held += text.length + PASSAGE_OVERHEAD;
+    if (held > context.limits.searchResultBytes) {
+      throw new Failure("past-limit", `That is more than ${size(context.limits.searchResultBytes)} to print.`, {
+        remedy: `Search for text in it, or read the transcript in ${received.path}.`,
+      });
+    }
     kind.push(passage);
     order.set(passage, total);
   }

@@ -22,7 +22,7 @@ export interface ViewSource {
 
 const PART_STEPS = { usual: 60, most: 300 };
 const TOOL_TEXT = { whole: 16 << 20, least: 400, most: 200_000 };
-const TIMELINE = { length: 70, checksOfTurn: 6 };
+const TIMELINE = { length: 70, checksOfTurn: 6, turns: 10_000 };
 const MARKS: Record<Outcome, string> = { passed: "✓", failed: "✗", unclear: "?" };
 
 /** The whole page, a piece at a time, so that a long session is never held. */
@@ -86,7 +86,7 @@ class Conversation {
     const ending = event.type === "result" ? this.#work.ended(event) : undefined;
     const outcome = ending === "report" ? undefined : ending;
     const turn = this.#turns.get(event.turn) ?? { prompt: "", checks: [] };
-    this.#turns.set(event.turn, turn);
+    if (this.#turns.size < TIMELINE.turns) this.#turns.set(event.turn, turn);
     if (event.type === "user" && !event.subagent) turn.prompt ||= brief(event.text);
 
     const step = event.type === "result" && this.#awaitingResult.get(event.call);
