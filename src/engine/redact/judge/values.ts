@@ -96,6 +96,7 @@ export function isCredential(value: string, meaning: Meaning, join: Join = "firm
   if (value.length > MAX_SPACED_LENGTH && value.includes(" ")) return false;
   if (isWords(value)) return meaning === "password" && (join === "firm" ? isChosenWords(value) : isPassphrase(value));
   if (isSentence(value)) return meaning === "password" && join === "firm" && isSpacedPassword(value);
+  if (meaning === "token" && /\s\S+\s/.test(value)) return false;
   if (/^[\d.,_-]+$/.test(value)) return /^\d+$/.test(value) && value.length >= (meaning === "password" ? 6 : 16);
   if (meaning === "token")
     return (

@@ -70,7 +70,7 @@ const JOINS: [pattern: string, read: Reader][] = [
     },
   ],
   [
-    source`["']?(?:[,:]| ?\{)?(?:(?:${BREAK}| )?["']?(?:type|description|sensitive|noecho|secure|id|class|name|enabled)["']? {0,20}[:=] ?(?:"[^"\n]{0,200}"|[^\n",]{0,200}),?){0,4}(?:${BREAK}|${SPACE})-{0,2}["']?(?:[a-z]+:)?${VALUE_FIELD}["']?(?: {0,20}[:=]${SPACE}| (?=\S))`,
+    source`["']?(?:[,:]| ?\{)?(?:(?:${BREAK}| )?["']?(?:type|description|sensitive|noecho|secure|id|class|name|enabled)["']? {0,20}[:=] ?(?:"[^"\n]{0,200}"|[^\n",]{0,200}),?){0,4}(?:${BREAK}|${SPACE})-{0,2}["']?(?:[a-z]{1,12}:)?${VALUE_FIELD}["']?(?: {0,20}[:=]${SPACE}| (?=\S))`,
     (text, at, label) =>
       text[at - 1] === " " && !/[:=] *$|--\w+ $/.test(lineBefore(text, at, 20)) ? undefined : assigned(text, at, label),
   ],
@@ -83,7 +83,11 @@ const JOINS: [pattern: string, read: Reader][] = [
   [source`["']?,(?:${BREAK}| ?)(?:default ?[=:] ?)?`, warily(nextInList)],
   [
     source`${CLOSE}${SPACE}[|│┃]${SPACE}`,
-    (text, at, label) => (text[at] === "|" ? undefined : loosely(text, at, label)),
+    (text, at, label) => {
+      const value = text[at] === "|" ? undefined : loosely(text, at, label);
+      // Unspaced bars around words are a pattern's alternatives.
+      return value && (value.quoted || !value.text.includes("|")) ? value : undefined;
+    },
   ],
   [source`${CLOSE}[ \t]{1,60}(?:[05789] (?=\S{6}))?(?=\S)`, warily(afterSpace)],
   [

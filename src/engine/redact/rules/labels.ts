@@ -131,6 +131,8 @@ export const labelledSecret: Rule = {
     "TOKEN=$(gh auth token)",
     "password: ${{ secrets.DB_PASSWORD }}",
     "max_tokens: 4096",
+    'type = masked ? "password" : "tel";',
+    "/netrc|pgpass|htpasswd2|pypirc/",
     '"showPassword": "Anzeigen"',
     "secret: wildcard-tls-2027",
     "token hash: {h64}",

@@ -7,9 +7,9 @@ import { byPattern, lineAfter, matchAt, type Rule } from "./rule.ts";
 const CALL =
   /(?:wifi\.|jwt\.|new )?\w{0,24}(?: ?[=:] ?[([]|\()((?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|Some\(|[^"'()[\]]){1,400})[)\]]/diy;
 const LATER_STRING = /(?:,\s*(?:Some\()?|^(?=b?["'][\w+/=-]{32}))b?(?:"([^"\n]*)"|'([^'\n]*)')/dg;
-const USER_THEN_PASSWORD = /^\s*(["'])[\w.@\\-]+\1,\s*(["'])[^\n]+\2\s*$/;
+const USER_THEN_PASSWORD = /^\s*(["'])[\w.@\\-]+\1,\s*(["'])[^\n"']+\2\s*$/;
 const NAMES_A_THING =
-  /^[\w-]+(?:[./:][\w-]+)+$|^[a-z]+(?:[_-][a-z]+){0,2}[_-]?\d?$|^[A-Z]{2,5}-?\d{1,3}$|^(?:sha|aes|utf|base)-?\d|[\s=]/;
+  /^[\w.-]+:\d+(?:\/|$)|^[\w-]+(?:[./:][\w-]+)+$|^[a-z]+(?:[_-][a-z]+){0,2}[_-]?\d?$|^[A-Z]{2,5}-?\d{1,3}$|^(?:sha|aes|utf|base)-?\d|[\s=]/;
 const TRACKING_COOKIE = /^_(?:g|fb|hj|cl|uet|pk)|^(?:ajs|amp|mp)_|consent/i;
 
 const isLoosePassword = (value: string) => isCredential(value, "password", "loose") && !isCode(value);

@@ -16,7 +16,7 @@ export type Reader = (text: string, at: number, label: Label) => Value | undefin
 
 /** What stands before a credential in a header, or says how it is encoded. */
 const SCHEME =
-  /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|SSWS|Splunk|Negotiate|NTLM|JWT|DPoP|[A-Z][A-Za-z]+-?(?:Key|Token|Auth))[ +]+(?:token=)?(?=\S)|(?:base64|pass|plain|hex):|\{noop\}/iy;
+  /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|SSWS|Splunk|Negotiate|NTLM|JWT|DPoP|[A-Z][A-Za-z]{1,24}-?(?:Key|Token|Auth))[ +]{1,8}(?:token=)?(?=\S)|(?:base64|pass|plain|hex):|\{noop\}/iy;
 
 export function judged(value: Value | undefined, meaning: Meaning, join: Join): Value | undefined {
   if (!value) return undefined;
@@ -50,13 +50,22 @@ function isLiteral(text: string, label: Label, value: Value): boolean {
   return /^\s*(?:#|$)/.test(rest) || (sign === "=" && /^(?:[&;"']| \w+=)/.test(rest));
 }
 
+/** Whether the sign between `label` and `from` only looks like one that gives a value. */
+function isFalseSign(text: string, from: number, { name, start, end }: Label): boolean {
+  const [before, sign] = [lineBefore(text, start, 3), text.slice(end, from)];
+  // One part of a longer name: an ARN, a scope, a cache key.
+  if (before.endsWith(":") && sign === ":") return /^(?:secret|key)$/.test(name);
+  // A parameter's description in a comment, markup that opens with a colon, and a conditional's two branches.
+  return (
+    (before.endsWith("@") && sign.startsWith(":")) ||
+    sign === " :" ||
+    (/\? ?["']$/.test(before) && /^["'] ?:/.test(sign))
+  );
+}
+
 export const assigned: Reader = (text, from, label) => {
   const { meaning } = label;
-  // Between colons, the name is one part of a longer one: an ARN, a scope, a cache key.
-  const isPart = text[label.start - 1] === ":" && text[from - 1] === ":" && /^(?:secret|key)$/.test(label.name);
-  // A parameter's description in a comment, or markup that opens with a colon.
-  const isMarkup = (text[label.start - 1] === "@" && text[label.end] === ":") || text.slice(label.end, from) === " :";
-  if (isPart || isMarkup || closesString(text, from)) return undefined;
+  if (isFalseSign(text, from, label) || closesString(text, from)) return undefined;
   const quoted = quotedAt(text, from);
   if (quoted) return judged(quoted, meaning, "firm");
   // ODBC quotes with braces.
