@@ -9,6 +9,7 @@ const xml = new XMLParser({ parseTagValue: false, processEntities: false, isArra
 
 const listing = z.object({
   ListBucketResult: z.object({
+    Name: z.string().optional(),
     Contents: z
       .array(z.object({ Key: z.string(), Size: z.coerce.number(), LastModified: z.coerce.date() }))
       .default([]),
@@ -68,15 +69,24 @@ export class Bucket {
   async *list(prefix: string, { after = "", pageSize = 1000 } = {}): AsyncGenerator<StoredObject, undefined> {
     let from: Record<string, string> | undefined = after ? { "start-after": prefix + after } : {};
     while (from) {
-      const url = new URL(this.#settings.url);
-      url.search = String(new URLSearchParams({ "list-type": "2", "max-keys": String(pageSize), prefix, ...from }));
-      const page = listing.parse(xml.parse(await (await this.#call(url, {})).text())).ListBucketResult;
+      const page = await this.#page({ "max-keys": String(pageSize), prefix, ...from });
       yield* page.Contents.map(({ Key, Size, LastModified }) => ({ key: Key, size: Size, modified: LastModified }));
       from = page.NextContinuationToken ? { "continuation-token": page.NextContinuationToken } : undefined;
     }
   }
 
-  /** A URL that lets its holder make this one request, with exactly these headers, for this long. */
+  /** As the store itself gives it: an address need not show it. */
+  async name(): Promise<string | undefined> {
+    return (await this.#page({ "max-keys": "1", prefix: "checks/" })).Name;
+  }
+
+  async #page(query: Record<string, string>) {
+    const url = new URL(this.#settings.url);
+    url.search = String(new URLSearchParams({ "list-type": "2", ...query }));
+    return listing.parse(xml.parse(await (await this.#call(url, {})).text())).ListBucketResult;
+  }
+
+  /** A URL that lets its holder make this one request, with these headers, for this long. A store may obey others too. */
   async presign(method: string, url: URL, lifeMs: number, headers: Record<string, string> = {}): Promise<URL> {
     url.searchParams.set("X-Amz-Expires", String(Math.max(1, Math.floor(lifeMs / 1000))));
     return (await this.#sign(url, { method, headers, signQuery: true, allHeaders: true })).url;

@@ -7,7 +7,7 @@ import {
 } from "@modelcontextprotocol/server";
 import type { Context } from "../engine/context.ts";
 import { metadataUrl } from "../engine/store/service-client/metadata.ts";
-import { CLIENT_ID_FIELD } from "../engine/store/service-client/protocol.ts";
+import { CLIENT_ID_FIELD, type Guard } from "../engine/store/service-client/protocol.ts";
 import type { Bucket } from "./bucket.ts";
 import { callerOf, type Provider } from "./identity.ts";
 import type { Log } from "./log.ts";
@@ -18,11 +18,19 @@ import { toolServer } from "./tools.ts";
 
 export const HEALTH_PATH = "/health";
 
+interface Parts {
+  settings: ServiceSettings;
+  provider: Provider;
+  bucket: Bucket;
+  guard: Guard;
+  log: Log;
+}
+
 const problem = (status: number, error: string, headers = {}) => Response.json({ error }, { status, headers });
 
 /** All that the service answers over HTTP. */
 export function endpoints(
-  { settings, provider, bucket, log }: { settings: ServiceSettings; provider: Provider; bucket: Bucket; log: Log },
+  { settings, provider, bucket, guard, log }: Parts,
   context: Context,
 ): { fetch(request: Request): Promise<Response>; close(): Promise<void> } {
   const { name, url, identity } = settings;
@@ -38,7 +46,7 @@ export function endpoints(
   const secondsToWait = rateLimit(settings.requestsPerMinute, context.now);
   const mcp = createMcpHandler(({ authInfo }) => {
     const caller = callerOf(authInfo);
-    const publications = new Publications(caller, provider.metadata.issuer, bucket, context);
+    const publications = new Publications(caller, provider.metadata.issuer, { bucket, guard }, context);
     return toolServer({ service: name, caller, publications }, log, context);
   });
 

@@ -6,6 +6,7 @@ import { handleMatches, nthCopy } from "../engine/store/handle.ts";
 import {
   type Answer,
   type Copy,
+  type Guard,
   type Offer,
   readerNames,
   refusal,
@@ -25,13 +26,15 @@ export class Publications {
   readonly #caller: Person;
   readonly #issuer: string;
   readonly #bucket: Bucket;
+  readonly #guard: Guard;
   readonly #records: Records;
   readonly #context: Context;
 
-  constructor(caller: Person, issuer: string, bucket: Bucket, context: Context) {
+  constructor(caller: Person, issuer: string, { bucket, guard }: { bucket: Bucket; guard: Guard }, context: Context) {
     this.#caller = caller;
     this.#issuer = issuer;
     this.#bucket = bucket;
+    this.#guard = guard;
     this.#records = new Records(bucket);
     this.#context = context;
   }
@@ -62,7 +65,8 @@ export class Publications {
     const key = bundleKey(place, sha256);
     if ((await this.#bucket.sizeOf(key)) !== size) {
       const life = this.#context.limits.signedUrlMs;
-      const url = await this.#bucket.presign("PUT", this.#bucket.publicAddress(key), life, uploadHeaders(offer));
+      const headers = uploadHeaders(offer, this.#guard);
+      const url = await this.#bucket.presign("PUT", this.#bucket.publicAddress(key), life, headers);
       return { status: "upload", sha256, url: url.href };
     }
     const marker = { sender: this.#caller.name, published: this.#context.now().toISOString(), expires, readers };

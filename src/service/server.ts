@@ -35,9 +35,9 @@ export async function startService(writeLog: (line: string) => void, outer: Cont
   const log = logTo(writeLog, context);
   const provider = await openProvider(settings.identity, log, context);
   const bucket = new Bucket(settings.bucket, context);
-  await checkBucket(bucket, context);
+  const guard = await checkBucket(bucket, context);
 
-  const routes = endpoints({ settings, provider, bucket, log }, context);
+  const routes = endpoints({ settings, provider, bucket, guard, log }, context);
   const answer = toNodeHandler(routes, {
     maxRequestBodySize: REQUEST_BYTES,
     onerror: (error) => log("fault", { reason: error.name }),

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { decodeJwt, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { withoutSlug } from "../../src/engine/store/handle.ts";
-import { uploadHeaders } from "../../src/engine/store/service-client/protocol.ts";
+import { guardOf, uploadHeaders } from "../../src/engine/store/service-client/protocol.ts";
 import { outcomeOf } from "../support/bundles.ts";
 import { fixture } from "../support/sandbox.ts";
 import { addressOf, startRig } from "./harness.ts";
@@ -15,8 +15,9 @@ afterAll(rig.stop);
 const [alice, bob, carol] = await Promise.all(["alice", "bob", "carol"].map((name) => rig.storeFor(name)));
 const as = async (name, tool, input, at) => rig.callTool(await rig.token(name), `overtoyou_${tool}`, input, at);
 const logged = () => rig.copies.flatMap(({ log }) => log);
+const headersFor = (url, offer) => uploadHeaders(offer, guardOf(new URL(url)));
 const put = (url, offer, body, headers) =>
-  fetch(url, { method: "PUT", body, headers: headers ?? uploadHeaders({ ...offer, size: body.length }) });
+  fetch(url, { method: "PUT", body, headers: headers ?? headersFor(url, { ...offer, size: body.length }) });
 
 async function objectsOf({ handle }, prefix = "bundles/") {
   const objects = [];
@@ -135,6 +136,22 @@ describe("a stranger", () => {
     expect(await alice.publish(real)).toMatchObject({ alreadyPublished: false, publication: { handle: real.handle } });
     const { opened, publication } = await rig.open(bob, real.handle);
     expect([opened.id, publication.sender]).toEqual([real.id, addressOf("alice")]);
+  });
+
+  test("cannot make an upload URL copy another's object, or tell whether it exists", async () => {
+    const theirs = await rig.draft();
+    await alice.publish(theirs);
+    const keys = [...(await objectsOf(theirs)), ...(await objectsOf(theirs, "records/"))].map(({ key }) => key);
+    const own = await rig.draft();
+    const offer = await rig.offer(own);
+    const { url } = await as("carol", "publish", offer);
+    const statuses = [];
+    for (const key of [...keys, "records/none.json"]) {
+      const headers = { ...headersFor(url, offer), "x-amz-copy-source": rig.bucket.address(key).pathname };
+      statuses.push((await put(url, offer, own.bytes, headers)).status);
+    }
+    expect(statuses).toEqual([403, 403, 403]);
+    expect(await objectsOf(own)).toEqual([]);
   });
 
   test("cannot steer an object's key", async () => {

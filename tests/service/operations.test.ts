@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { uploadHeaders } from "../../src/engine/store/service-client/protocol.ts";
+import { guardOf, uploadHeaders } from "../../src/engine/store/service-client/protocol.ts";
 import { person } from "../../src/service/people.ts";
 import { prune } from "../../src/service/prune.ts";
 import { outcomeOf, plainContext } from "../support/bundles.ts";
@@ -150,7 +150,7 @@ test("the Operator's prune takes expired bundles and old unconfirmed uploads, an
   await Promise.all([pruner.publish(kept), pruner.publish(expired)]);
   const offer = await rig.offer(unfinished);
   const { url } = await rig.callTool(await rig.token("pruner"), "overtoyou_publish", offer);
-  await fetch(url, { method: "PUT", headers: uploadHeaders(offer), body: unfinished.bytes });
+  await fetch(url, { method: "PUT", headers: uploadHeaders(offer, guardOf(new URL(url))), body: unfinished.bytes });
 
   const operator = sandbox().person("operator", rig.variables);
   expect(await operator.json(["serve", "prune"])).toMatchObject({ status: 0, expired: 1, leftovers: 0 });
@@ -171,6 +171,13 @@ describe("a copy does not start", () => {
     ["with another bucket", { OVERTOYOU_BUCKET_URL: `${rig.storage.url}-other` }, /cannot use this bucket/],
   ])("%s", ([, variables, message]) => expect(rig.startCopy(variables)).rejects.toThrow(message));
 
+  test("on a bucket that anyone can read at its public address", async () => {
+    const front = await tappedBucket();
+    front.intercept = (_, response) => response.end("right");
+    const variables = { OVERTOYOU_BUCKET_PUBLIC_URL: front.variables.OVERTOYOU_BUCKET_URL };
+    await expect(rig.startCopy(variables)).rejects.toThrow("read with no credential at its public address");
+  });
+
   let uploads = 0;
   const isUpload = ({ method, url }) => method === "PUT" && url.includes("X-Amz-Signature");
   test.for([
@@ -178,6 +185,12 @@ describe("a copy does not start", () => {
     ["written twice", (request) => isUpload(request) && ++uploads === 3],
     ["ignores If-Match", ({ headers }) => "if-match" in headers],
     ["read with no credential", ({ method, headers }) => method === "GET" && !headers.authorization],
+    ["listed with no credential", ({ url, headers }) => url.includes("list-type") && !headers.authorization],
+    [
+      "written with no credential",
+      ({ method, url, headers }) => method === "PUT" && !url.includes("?") && !headers.authorization,
+    ],
+    ["copy another object", ({ headers }) => /^\/.*\/[\da-f-]{36}$/.test(headers["x-amz-copy-source"])],
   ])("on a bucket that says yes where it must refuse: %s", async ([fault, isLax]) => {
     const tap = await tappedBucket();
     tap.intercept = (request, response) => isLax(request) && response.end();

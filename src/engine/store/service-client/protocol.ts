@@ -167,8 +167,23 @@ export function readAnswer<Tool extends ToolName>(tool: Tool, text: string, subj
   return TOOLS[tool].output.safeParse(json).data as Answer<Tool> | undefined;
 }
 
+export type Guard = Record<string, string>;
+
+/**
+ * Some stores obey an `x-amz-copy-source` that was never signed, and so copy any object for whoever holds an upload
+ * URL. Signing one of these prevents it, but no one of them suits every store.
+ */
+export const COPY_GUARDS: Guard[] = [{ "x-amz-copy-source": "none" }, { "x-amz-metadata-directive": "NONE" }];
+
+/** The guard that the service signed into an upload's URL, if its store needs one. */
+export function guardOf(url: URL): Guard {
+  const signed = url.searchParams.get("X-Amz-SignedHeaders")?.split(";") ?? [];
+  return COPY_GUARDS.find((guard) => Object.keys(guard).every((name) => signed.includes(name))) ?? {};
+}
+
 /** The headers that are signed into an upload's URL. No store enforces every one, but each enforces enough. */
-export const uploadHeaders = (offer: Pick<Offer, "size" | "sha256" | "md5">): Record<string, string> => ({
+export const uploadHeaders = (offer: Pick<Offer, "size" | "sha256" | "md5">, guard: Guard): Record<string, string> => ({
+  ...guard,
   "content-length": String(offer.size),
   "content-md5": Buffer.from(offer.md5, "hex").toString("base64"),
   "x-amz-checksum-sha256": Buffer.from(offer.sha256, "hex").toString("base64"),

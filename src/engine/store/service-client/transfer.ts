@@ -9,7 +9,7 @@ import { OWNER_ONLY } from "../../scratch.ts";
 import { size as inUnits } from "../../wording.ts";
 import type { Draft } from "../store.ts";
 import { PassingFault, request, retrying } from "./http.ts";
-import { type Copy, type Offer, readerNames, refusal, TOOLS, uploadHeaders } from "./protocol.ts";
+import { type Copy, guardOf, type Offer, readerNames, refusal, TOOLS, uploadHeaders } from "./protocol.ts";
 
 /** What a service is told of a bundle before it lets the bundle in. */
 export async function offerOf(draft: Draft, context: Context): Promise<Offer> {
@@ -44,7 +44,7 @@ export function upload(url: URL, file: string, offer: Offer, context: Context): 
     if (!ok && status !== 412) throw refusedByStorage(url, status);
   }
 
-  const headers = uploadHeaders(offer);
+  const headers = uploadHeaders(offer, guardOf(url));
   return retrying(() => request(url, { method: "PUT", headers, stream: chunks() }, judge, context), context);
 }
 
