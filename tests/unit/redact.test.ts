@@ -47,6 +47,25 @@ describe("known values", () => {
     expect(await sent([bare, { unsent: `password: ${password(2)}` }])).not.toContain(password(2));
   });
 
+  test("placeholders in what does not travel leave the numbering alone", async () => {
+    expect(await sent([said("agent", fakeToken(1)), { unsent: "[redacted:jwt#7]" }])).toContain("github-token#1]");
+  });
+
+  test("a placeholder does not hide the password beside it", async () => {
+    expect(await new Redactor().redact(`postgres://[redacted:secret#1]:${password(4)}@db/a`)).not.toContain(
+      password(4),
+    );
+  });
+
+  test("a short reply and a file's whole content are named by what asked for them", async () => {
+    const asked = said("agent", "I need the database password to go on.\n\nCould you paste it here?");
+    expect(await sent([asked, said("user", `it's ${password(5)}`)])).not.toContain(password(5));
+    const changes = [{ path: "secrets/db_password.txt", after: `${password(6)}\n` }];
+    expect(
+      await sent([{ event: { type: "call", turn: 1, id: "c1", tool: "Write", kind: "edit", changes } }]),
+    ).not.toContain(password(6));
+  });
+
   test("a command or a question names the value that answers it", async () => {
     const ran = (command) => [
       { event: { type: "call", turn: 1, id: "c1", tool: "Bash", kind: "shell", command } },
@@ -73,7 +92,7 @@ describe("the sender's own secrets", () => {
     ]);
   });
 
-  test("come from untracked .env files, however they are saved, within the limits", async () => {
+  test("come from uncommitted .env files, however they are saved, within the limits", async () => {
     const box = sandbox();
     const dana = box.person("dana");
     const files = [".env", "apps/api/.env.local", ".env.test", ".env.example", "node_modules/x/.env"];
@@ -85,7 +104,10 @@ describe("the sender's own secrets", () => {
       );
     }
     dana.git("init");
-    dana.git("add", ".env.test");
+    box.write("dana/project/.env", "DB_PASSWORD=\n");
+    dana.git("add", ".env", ".env.test");
+    dana.git("commit", "-m", "Begin");
+    box.write("dana/project/.env", `DB_PASSWORD=${values[0]}\n`);
     const keptWith = async (limits) => kept(await senderRedactor({}, dana.project, dana.context({ limits })), values);
     expect(await keptWith({ envFolders: 3 })).toEqual(values.slice(2));
     expect(await keptWith({ envFolders: 2 })).toEqual(values.slice(1));

@@ -1,34 +1,49 @@
-import type { Event } from "../transcript/events.ts";
+import type { Change, Event } from "../transcript/events.ts";
 import { detached } from "./spans.ts";
 
-const ONE_WORD = /^\s{0,12}(?:1[→\t])?(\S{8,600})\s*$/;
+const ONE_WORD = /^\s{0,12}(?:1[→\t])?(\S{8,600})(?:\s{1,12}2[→\t])?\s*$/;
+const SHORT_REPLY = /^\s*(?:\S+\s+){0,5}\S+\s*$/;
 const ASKED_CHARACTERS = 200;
 const MAX_OPEN_CALLS = 64;
 
-/** `printenv DB_PASSWORD` and "What is the password?" name a value that stands alone in the next event. */
+/** `printenv DB_PASSWORD`, "What is the password?" and a file's name all name a value that stands somewhere else. */
 export class Answers {
   readonly #calls = new Map<string, string>();
   #question = "";
 
-  /** If `event` is a one-word answer, that word below what asked for it. */
-  exchangeEndingIn(event: Event): string | undefined {
+  /** Each short answer in `event`, written below what asked for it. */
+  exchangesIn(event: Event): string[] {
     if (event.type === "call") {
       if (this.#calls.size >= MAX_OPEN_CALLS) this.#calls.clear();
-      this.#calls.set(event.id, `$ ${lastLine(event.command ?? event.path ?? event.tool)}`);
-    } else if (event.type === "agent" || event.type === "question") this.#question = lastLine(event.text);
-    else if (event.type === "user") return exchange(this.#question, event.text);
-    else if (event.type === "result") {
-      const asked = this.#calls.get(event.call);
-      this.#calls.delete(event.call);
-      return exchange(asked, event.output);
+      this.#calls.set(
+        event.id,
+        `$ ${ending(event.command ?? event.path ?? event.tool)
+          .split("\n")
+          .at(-1)}`,
+      );
+      return event.changes?.flatMap(written) ?? [];
     }
-    return undefined;
+    if (event.type === "agent" || event.type === "question") this.#question = ending(event.text);
+    if (event.type === "user") return replies(this.#question, event.text);
+    if (event.type !== "result") return [];
+    const asked = this.#calls.get(event.call);
+    this.#calls.delete(event.call);
+    return asked ? below(asked, event.output) : [];
   }
 }
 
-const lastLine = (text: string) => detached(text.slice(-ASKED_CHARACTERS).trimEnd().split("\n").at(-1) as string);
+const ending = (text: string) => detached(text.slice(-ASKED_CHARACTERS).trimEnd());
 
-function exchange(asked: string | undefined, answer: string): string | undefined {
-  const word = asked && ONE_WORD.exec(answer)?.[1];
-  return word && `${asked}\n${word}`;
+function below(asked: string, answer: string): string[] {
+  const word = ONE_WORD.exec(answer)?.[1];
+  return word ? [`${asked}\n${word}`] : [];
+}
+
+const written = ({ path, after = "" }: Change) => below(`$ ${path}`, after);
+
+/** Any word of a short reply can be the answer to any sentence that closed the question. */
+function replies(question: string, reply: string): string[] {
+  if (reply.length > ASKED_CHARACTERS * 4 || !SHORT_REPLY.test(reply)) return [];
+  const words = reply.split(/\s+/).map((word) => word.replace(/^["'`]|["'`]?[.,]?$/g, ""));
+  return question.split(/[.?!]\s+|\n+/).flatMap((sentence) => words.flatMap((word) => below(`$ ${sentence}`, word)));
 }

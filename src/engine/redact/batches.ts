@@ -31,7 +31,11 @@ export function mapTexts(value: unknown, change: (text: string, isJson: boolean)
 
 export async function scanBatch(items: readonly Item[], teamPatterns: readonly TeamPattern[]): Promise<Scans> {
   const texts: string[] = [];
-  for (const item of items) mapTexts("event" in item ? item.event : item.unsent, (text) => texts.push(text));
+  const unsent = new Set<number>();
+  for (const item of items) {
+    if ("event" in item) mapTexts(item.event, (text) => texts.push(text));
+    else unsent.add(texts.push(item.unsent) - 1);
+  }
   // Hosts repeat themselves: a file is read twice, or written and then shown.
   const latestOfLength = new Map<number, number>();
   const scans: Scans = [];
@@ -41,5 +45,6 @@ export async function scanBatch(items: readonly Item[], teamPatterns: readonly T
     const scan = texts[earlier] === text ? scans[earlier] : await scanText(text, teamPatterns);
     scans.push(scan && scan.hits.length + scan.layers.length + scan.inherited > 0 ? scan : undefined);
   }
-  return scans;
+  // What does not travel must not move the numbering, or a dry run's own output would change the bundle.
+  return scans.map((scan, index) => (scan && unsent.has(index) ? { ...scan, inherited: 0 } : scan));
 }

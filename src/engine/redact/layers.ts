@@ -140,7 +140,8 @@ function endOfRows(text: string, run: Span): number {
   for (let width = end - run.start; width >= MIN_ROW_LENGTH && text[end - 1] !== "="; ) {
     const start = skip(ROW_BREAK, text, end);
     const rowEnd = skip(ROW, text, start);
-    if (start === end || rowEnd === start || /[^\s"'`]/.test(text.charAt(rowEnd))) break;
+    const opensSentence = rowEnd - start < PROBE_EVERY && skip(/ [A-Za-z]/y, text, rowEnd) > rowEnd;
+    if (start === end || rowEnd === start || opensSentence || /[^\s"'`]/.test(text.charAt(rowEnd))) break;
     [end, width] = [rowEnd, rowEnd - start];
   }
   return end;

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
-import { fields, GitFailure, git } from "../code/git.ts";
+import { GitFailure, gitBytes } from "../code/git.ts";
 import type { Context } from "../context.ts";
 import { systemCode } from "../errors.ts";
 import type { RedactionSettings } from "../settings.ts";
@@ -21,8 +21,8 @@ export async function senderRedactor(
   const redactor = new Redactor(settings);
   redactor.learnVariables(context.env);
   if (!projectFolder) return redactor;
-  for (const path of await untracked(await envFiles(projectFolder, context), projectFolder, context)) {
-    const text = await envText(join(projectFolder, path), context).catch(ifUnreadable);
+  for (const path of await envFiles(projectFolder, context)) {
+    const text = await uncommittedText(path, projectFolder, context);
     if (!text) continue;
     await redactor.learn(text);
     redactor.learnVariables(parseEnv(text) as Record<string, string>);
@@ -64,14 +64,13 @@ async function envFiles(project: string, { limits }: Context): Promise<string[]>
   return files;
 }
 
-/** What is committed, the receiver has already. */
-async function untracked(paths: string[], cwd: string, context: Context): Promise<string[]> {
-  if (paths.length === 0) return paths;
-  const args = ["ls-files", "-z", "--", ":(icase)*.env*", ":(icase)*.dev.vars*"];
-  const listed = await git(args, { cwd }, context).catch((error) => {
-    if (error instanceof GitFailure) return "";
-    throw error;
+/** What is committed as it stands, the receiver has already. */
+async function uncommittedText(path: string, cwd: string, context: Context): Promise<string | undefined> {
+  const text = await envText(join(cwd, path), context).catch(ifUnreadable);
+  if (!text) return undefined;
+  const committed = await gitBytes(["cat-file", "blob", `HEAD:./${path}`], { cwd }, context).catch((error) => {
+    if (!(error instanceof GitFailure)) throw error;
+    return undefined;
   });
-  const tracked = new Set(fields(listed));
-  return paths.filter((path) => !tracked.has(path));
+  return committed && decodeText(committed).replaceAll("\r", "") === text.replaceAll("\r", "") ? undefined : text;
 }

@@ -48,8 +48,7 @@ async function* batchesOf(
   let batch: Item[] = [];
   let weight = 0;
   for await (const item of items) {
-    const exchange = "event" in item && answers.exchangeEndingIn(item.event);
-    if (exchange) batch.push({ unsent: exchange });
+    if ("event" in item) for (const unsent of answers.exchangesIn(item.event)) batch.push({ unsent });
     batch.push(item);
     weight += EVENT_CHARACTERS + weightOf(item);
     if (weight < BATCH_CHARACTERS) continue;

@@ -15,7 +15,7 @@ export type Meaning = "password" | "token" | "qualified" | "hint";
 /** Each means a password wherever it ends a name, as in PGPASSWORD. */
 const PASSWORD_ENDINGS = [
   ...wordSet(`password passwd passphrase passcode pswd pssw pword passwort kennwort wachtwoord motdepasse contraseña
-    contrasena contrasenya senha lösenord losenord adgangskode passord salasana hasło haslo heslo jelszó jelszo şifre
+    contrasena contrasenya senha lösenord losenord lösenordet passordet adgangskoden salasanani adgangskode passord salasana hasło haslo heslo jelszó jelszo şifre
     sifre parola parolă lozinka geslo slaptažodis katasandi matkhau пароль κωδικός סיסמה رمز المرور گذرواژه contrasinal pasahitza lykilorð zaporka parool şifresi şifrem parolası пароля паролем паролата лозинка पासवर्ड รหัสผ่าน
     密码 密碼 口令 パスワード 暗証番号 비밀번호 비번 암호 secret secreto secreta segredo segreto geheim geheimnis sekret секрет`),
 ];

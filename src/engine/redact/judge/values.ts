@@ -25,7 +25,7 @@ const PLACEHOLDER = anyOf(
 export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value);
 
 const INTERPOLATION = anyOf(
-  /[$#]\{[\w{!#@ ][^}]*\}|\{\{.*\}\}|\{%.*%\}|<%.*%>|%\(\w+\)[sd]|%\{\w+\}|^\{[\w.[\]'"():!]*\}$|<[a-z_-]{3,}>/,
+  /[$#]\{[\w{!#@ ][^}]*\}|\{\{.*\}\}|\{%.*%\}|<%.*%>|%\(\w+\)[sd]|%\{\w+\}|^\{[\w.[\]'"():!]*\}$/,
   /^(?:[$#]\{|\{\{|\{\$|<%|<\?)|^\$\d$|^%s(?:\W%s)+$|^:\w+:|^\$\w+::|^\$\w+\{\w+\}$|^\$[a-z_]{2,}(?:\W\$[a-z_]{2,})+$|^%[-\d.]*[a-z]$|^%[a-z_][\w():.]{2,}%$|\\\([\w.]+\)|^\$\([a-z_][\w.-]*(?:\s|\)|$)|^`[a-z]+\s/,
 );
 const VARIABLE = /^(?:[$@:!*&]|\$env:|\$\$|\\\$)([A-Za-z_][\w.>:/-]*)!?$/;
@@ -38,7 +38,12 @@ const LOCATION = anyOf(
 
 /** Says where the credential is kept, or is plainly some other kind of thing. */
 export function isReference(value: string): boolean {
-  if (INTERPOLATION.test(value) || LOCATION.test(value)) return true;
+  if (
+    INTERPOLATION.test(value) ||
+    /<(?:[A-Z_-]{3,}|[A-Z]?[a-z_-]{3,}(?:[A-Z][a-z]{2,}){0,3})>/.test(value) ||
+    LOCATION.test(value)
+  )
+    return true;
   const variable = VARIABLE.exec(value)?.[1];
   if (variable !== undefined) return /^[A-Z_][A-Z\d_]*$/.test(variable) || isWords(variable.replaceAll("->", "."));
   if (/^\/(?:tmp|var|run|etc|home|usr|opt|Users|private|mnt|dev|srv|root|nix)\//.test(value)) return true;
@@ -97,6 +102,7 @@ export function isCredential(value: string, meaning: Meaning, join: Join = "firm
   if (isWords(value)) return meaning === "password" && (join === "firm" ? isChosenWords(value) : isPassphrase(value));
   if (isSentence(value)) return meaning === "password" && join === "firm" && isSpacedPassword(value);
   if (meaning === "token" && /\s\S+\s/.test(value)) return false;
+  if (/^\d{4,8}(?:-\d{4,8}){3,}$/.test(value)) return meaning === "password";
   if (/^[\d.,_-]+$/.test(value)) return /^\d+$/.test(value) && value.length >= (meaning === "password" ? 6 : 16);
   if (meaning === "token")
     return (

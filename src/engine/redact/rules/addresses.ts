@@ -7,7 +7,7 @@ const isLongAndRandom = (value: string) => isCredential(value, "hint");
 
 /** Addresses whose path is the permission to use them. */
 const CAPABILITY =
-  /hook|integrations\/deploy|\/(?:triggers?|tokens?|keys?|secret|reset|reset[-_]password|password[-_]reset|invite|magic(?:[-_]link)?|verify|confirm|ping|heartbeat|push)\/|infura\.io|alchemy(?:api)?\.|quiknode\.|chainstack\.|ankr\.com|hc-ping\.|getblock\.|sumologic\.com\/receiver|pagerduty\.com\/integration/i;
+  /^:\/\/[^/]{0,80}(?:rtmp|dl\.cloudsmith)|hook|integrations\/deploy|\/(?:triggers?|tokens?|keys?|secret|reset|reset[-_]password|password[-_]reset|invite|magic(?:[-_]link)?|verify|confirm|ping|heartbeat|push)\/|infura\.io|alchemy(?:api)?\.|quiknode\.|chainstack\.|ankr\.com|hc-ping\.|getblock\.|sumologic\.com\/receiver|pagerduty\.com\/integration/i;
 const PUBLIC_PATH =
   /\/(?:commits?|blob|tree|compare|assets|static|chunks|raw|-)\/|\.(?:m?js|css|png|map|html|md|json)$/;
 const URL_PATH = /:\/\/[^\s"'`<>?#)\]\\]{20,600}/y;
@@ -18,11 +18,12 @@ export const ADDRESS_RULES: Rule[] = [
     keywords: ["://"],
     // People leave `@`, `#` and `/` unescaped, so the password runs to the last `@` before a host.
     find: byPattern(
-      /:\/\/[^\s:/"'<>[]{0,128}:(?!\d{1,5}(?:[/?#,"'\s]|$)|\$\{\w+\}\/)(?<secret>[^\s"'`<>/]{1,2048}|(?:(?!:\/\/)[^\s"'`<>@]){1,128})@(?=[\w[${<%/*])/dy,
+      /:\/\/(?:\[redacted:\.{1,60}\]|[^\s:/"'<>[]{0,128}):(?!\d{1,5}(?:[/?#,"'\s]|$)|\$\{\w+\}\/)(?<secret>[^\s"'`<>/@]{1,64}@[^\s"'`<>/.:@]{1,64}\/[^\s"'`<>/@]{1,64}(?=@[\w-]+[.:/])|[^\s"'`<>/]{1,2048}|(?:(?!:\/\/)[^\s"'`<>@]){1,128})@(?=[\w[${<%/*])/dy,
       isPassword,
     ),
     catches: [
       "redis://:«{a12}»@cache",
+      "postgres://app:«{a4}@{a9}/{a9}»@db.example.test/main",
       "postgres://app:«{a6}@{a6}»@db/main",
       "amqp://app:«k{a6}/{a6}»@mq",
       "mysql://root:«sunflower»@db",

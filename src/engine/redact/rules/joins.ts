@@ -22,7 +22,7 @@ const source = String.raw;
 /** Quotes, brackets and emphasis that close around a name, and a remark in brackets after it. */
 const CLOSE = source`(?:["'\x60*\]}]{1,4}|\[\d{0,4}\]|["']\))?(?: \([^()\n]{1,30}\))?`;
 const SPACE = source`[ \t]{0,60}`;
-const TYPE = source`(?:[?!]?: ?[\w&'.<>[\]|?, ]{1,40}?| (?:As )?(?:[Ss]tring|str|\[\]byte|[A-Z]{4,8}2?\(\d+\))(?: DEFAULT)?)`;
+const TYPE = source`(?:[?!]?: ?[\w&'.<>[\]|?, ]{1,40}?| (?:As )?(?:PROGMEM|[Ss]tring|str|\[\]byte|[A-Z]{4,8}2?\(\d+\))(?: DEFAULT)?)`;
 const SIGN = source`(?::=|=>|->|<-|[?+:|]{0,2}=(?!=)|:: (?=[\w+/]{8,200}=)|:(?!:)(?:\*\*)?|[：＝→]|\.{3,60}:?)`;
 /** A line break, with a viewer's line number or a diff's mark. */
 const BREAK = source`${SPACE}\r?\n(?:[ \t]{0,12}\d{1,7}[→\t:]|[+>](?= ))?${SPACE}`;
@@ -79,6 +79,7 @@ const JOINS: [pattern: string, read: Reader][] = [
     inSentence,
   ],
   [source`(?:["'][^<>\n]{0,60}|<\/[\w:-]{1,30})?>\s{0,80}<[\w:-]{0,20}value>\s{0,80}`, elementText],
+  [source` (?:TYPE|PIC) [^\n'"]{1,30} VALUE `, quotedOnly("firm")],
   [source`\(\s{0,40}`, firstArgument],
   [source`["']?,(?:${BREAK}| ?)(?:default ?[=:] ?)?`, warily(nextInList)],
   [

@@ -1,10 +1,10 @@
 import { meaningOf, NAME_KEYWORDS, UNSPACED_NAME } from "../judge/names.ts";
-import { isCredential } from "../judge/values.ts";
+import { isStriking } from "../judge/values.ts";
 import { isEverydayWord, valueOfLabel } from "./joins.ts";
 import { valueNear, valuesInSection } from "./nearby.ts";
 import type { Label } from "./readers.ts";
 import { inFull, valueAt } from "./reading.ts";
-import { lineAfter, matchAt, type Rule, skip } from "./rule.ts";
+import { lineAfter, lineBefore, matchAt, type Rule, skip } from "./rule.ts";
 import { valuesBelow } from "./tables.ts";
 
 const MAX_NAME_LENGTH = 80;
@@ -37,7 +37,9 @@ function nameAt(text: string, at: number): Omit<Label, "meaning"> {
 function meansSomethingElse(text: string, start: number, name: string): boolean {
   // A test's verdict, the system's list of users, and two letters amid packed data.
   if (name === "PASS") {
-    const isLogin = /USER \S+\s+$/.test(text.slice(Math.max(0, start - 60), start));
+    const isLogin =
+      lineBefore(text, start, 3) === "> " ||
+      /USER \S+\s+(?:[^\n]{0,50}\n)?(?:> )?$/.test(text.slice(Math.max(0, start - 120), start));
     return !isLogin && !/^["']? ?=/.test(lineAfter(text, start + name.length, 3));
   }
   if (name === "passwd") return text[start - 1] === "/";
@@ -46,6 +48,7 @@ function meansSomethingElse(text: string, start: number, name: string): boolean 
 
 const HINT_REACH = 600;
 const GENERATED_BUT_NO_RUN = /[^A-Za-z\d]{1,8}(?:[a-z\d]{14}|[A-Z\d]{14}|[^\s"']{16,200}["']|\w{0,8}\d)/y;
+const CHANGED_TO = /["']? [-=]> /y;
 const NEXT_ITEM = /["']?,\s{0,40}(?=["'])|\r?\n[ \t]{0,40}- /y;
 
 export const labelledSecret: Rule = {
@@ -71,9 +74,9 @@ export const labelledSecret: Rule = {
       const span = inFull(text, value);
       found(span);
       done = span.end;
-      const comma = name.endsWith("s") || name.endsWith("S") ? matchAt(NEXT_ITEM, text, done) : null;
+      const comma = matchAt(/s$/i.test(name) ? NEXT_ITEM : CHANGED_TO, text, done);
       value = comma ? valueAt(text, done + comma[0].length) : undefined;
-      if (value && !isCredential(value.text, "hint")) break;
+      if (value && !isStriking(value.text, meaning)) break;
     }
     return done;
   },
@@ -118,6 +121,9 @@ export const labelledSecret: Rule = {
     "DB_PASSWORD_REPLICA=«K{a9}42»",
     "DefaultPassword    REG_SZ    «K{a9}42»",
     "<param-name>password</param-name>\n<param-value>«{a12}»</param-value>",
+    'PASSWORD="«my_dog_has_fleas»"',
+    "- value: «K{a9}42»\n  name: DB_PASSWORD",
+    'password = "«K{a9}42»" -> "«K{a9}42»"',
     "Пароль: «{a12}»",
     "数据库密码是«{a12}»，请保密",
   ],

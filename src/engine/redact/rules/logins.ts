@@ -5,7 +5,7 @@ import { isCode } from "./reading.ts";
 import { byPattern, lineAfter, matchAt, type Rule } from "./rule.ts";
 
 const CALL =
-  /(?:wifi\.|jwt\.|new )?\w{0,24}(?: ?[=:] ?[([]|\()((?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|Some\(|[^"'()[\]]){1,400})[)\]]/diy;
+  /(?:wifi\.|jwt\.|store\.|new )?\w{0,24}(?: ?[=:] ?[([]|\()((?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|Some\(|\.toCharArray\(\)|[^"'()[\]]){1,400})[)\]]/diy;
 const LATER_STRING = /(?:,\s*(?:Some\()?|^(?=b?["'][\w+/=-]{32}))b?(?:"([^"\n]*)"|'([^'\n]*)')/dg;
 const USER_THEN_PASSWORD = /^\s*(["'])[\w.@\\-]+\1,\s*(["'])[^\n"']+\2\s*$/;
 const NAMES_A_THING =
@@ -32,6 +32,7 @@ export const LOGIN_RULES: Rule[] = [
       "jwt.",
       "hmac",
       "fernet",
+      "store.load(",
       "wallet(",
     ],
     find(text, at, found) {
@@ -112,6 +113,16 @@ export const LOGIN_RULES: Rule[] = [
     ),
     catches: ["Key Content            : «{a12}»", "radius-server host 10.0.0.1 key «{a12}»"],
     spares: ["Key Content : <hidden>"],
+  },
+  {
+    id: "password",
+    keywords: ['] "auth" ', "BUNDLE_"],
+    find: byPattern(
+      /(?:\] "AUTH" (?:"\w{1,40}" )?"|BUNDLE_\w{1,80}__\w{1,20}(?:: "?|=)[\w.@-]{1,64}:(?!\/))(?<secret>[^\s"]{4,128})/diy,
+      isPassword,
+    ),
+    catches: ['[0 127.0.0.1:5] "AUTH" "«{a12}»"', 'BUNDLE_GEMS__EXAMPLE__TEST: "dana:«{a12}»"'],
+    spares: ['BUNDLE_MIRROR__ALL: "https://gems.example.test"'],
   },
   {
     id: "basic-auth",

@@ -48,14 +48,14 @@ const FEW_WORDS = /(?: {1,20}[^\s\d(){}=;,.]{1,12}){1,3} {1,20}(?=\S{8,64}[ \r]{
 const CALLED_SO =
   /(?<![^\s"'`(])([^\s"'`]{8,200})["'`]?,? (?:is|as|for) (?:the|my|our|your|its|an?) (?:[\w']+ ){0,3}$/d;
 const WRITTEN_TO = /(?:echo|printf)(?: -\w+| '%s')? ["']?([^\s"']{8,200})["']? ?>>? ?[\w~$./-]*$/d;
-const VALUE_FIRST = /["']?value["']? ?[:=] ?["']([^\s"']{8,200})["'],?\s{1,40}["']?(?:name|key)["']? ?[:=] ?["']$/di;
+const VALUE_FIRST = /["']?value["']? ?[:=] ?["']?([^\s"']{8,200})["']?,?\s{1,40}["']?(?:name|key)["']? ?[:=] ?["']?$/di;
 
 function beforeLabel(text: string, label: Label): Span | undefined {
   const from = Math.max(0, label.start - 240);
   const before = text.slice(from, label.start);
   const last = before.at(-1);
   const pattern =
-    last === '"' || last === "'"
+    last === '"' || last === "'" || before.endsWith("name: ")
       ? VALUE_FIRST
       : before.includes(">") && WRITTEN_TO.test(before)
         ? WRITTEN_TO

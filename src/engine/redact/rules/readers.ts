@@ -1,7 +1,8 @@
 // What each kind of join accepts as its value.
 import type { Meaning } from "../judge/names.ts";
-import { isWords } from "../judge/texture.ts";
-import { isCredential, isPassphrase, type Join } from "../judge/values.ts";
+import { isWords, piecesOf } from "../judge/texture.ts";
+import { isCredential, isPassphrase, isPlaceholder, isReference, type Join } from "../judge/values.ts";
+import { isFamiliar, isGrammar } from "../judge/vocabulary.ts";
 import type { Span } from "../spans.ts";
 import { argumentAt, bareAt, closesString, isCode, quotedAt, restOf, type Value, valueAt, valueIn } from "./reading.ts";
 import { lineAfter, lineBefore, skip } from "./rule.ts";
@@ -50,6 +51,14 @@ function isLiteral(text: string, label: Label, value: Value): boolean {
   return /^\s*(?:#|$)/.test(rest) || (sign === "=" && /^(?:[&;"']| \w+=)/.test(rest));
 }
 
+/** Words that a person joined with dots or underscores. A program's names are made of more familiar ones. */
+const isJoinedWords = (value: string, { meaning }: Label) =>
+  meaning === "password" &&
+  /^[A-Za-z][a-z]+(?:[._][A-Za-z][a-z]+){2,}$/.test(value) &&
+  !isPlaceholder(value) &&
+  !isReference(value) &&
+  piecesOf(value).every((word) => isGrammar(word) || !isFamiliar(word));
+
 /** Whether the sign between `label` and `from` only looks like one that gives a value. */
 function isFalseSign(text: string, from: number, { name, start, end }: Label): boolean {
   const [before, sign] = [lineBefore(text, start, 3), text.slice(end, from)];
@@ -67,7 +76,7 @@ export const assigned: Reader = (text, from, label) => {
   const { meaning } = label;
   if (isFalseSign(text, from, label) || closesString(text, from)) return undefined;
   const quoted = quotedAt(text, from);
-  if (quoted) return judged(quoted, meaning, "firm");
+  if (quoted) return isJoinedWords(quoted.text, label) ? quoted : judged(quoted, meaning, "firm");
   // ODBC quotes with braces.
   const braced = text[label.start - 1] === ";" ? skip(/\{[^{}\n]{0,200}[\d-][^{}\n]{0,200}(?=\})/y, text, from) : from;
   if (braced > from) return judged(valueIn(text, from + 1, braced, true), meaning, "firm");
@@ -87,6 +96,9 @@ export const assigned: Reader = (text, from, label) => {
   if (end > at && isCredential(phrase.text, meaning)) return phrase;
   // An output that was cut short can leave a quote open.
   const bare = bareAt(text, skip(/["'](?=\w)/y, text, at));
+  const isVariable =
+    text.slice(label.end, from) === "=" && /^[A-Z\d_]+$/.test(label.name) && /^\s*$/.test(lineAfter(text, bare.end, 4));
+  if (isVariable && isJoinedWords(bare.text, label)) return bare;
   if (meaning !== "password" || !isWords(bare.text)) return judged(bare, meaning, "firm");
   return isLiteral(text, label, bare) ? judged(bare, meaning, "firm") : undefined;
 };

@@ -87,6 +87,7 @@ const CHAIN = /^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$#][\w$]*)+/;
 
 /** Whether an unquoted value is a piece of a program. A generated password can open like one, but has no words. */
 export function isCode(value: string): boolean {
+  if (/^[a-z\d]{6}\.[a-z\d]{16}$/.test(value) && isRandom(value)) return false;
   if (CONSTANT.test(value) || (LONG_NAME.test(value) && wordShare(value) > 0.4 && !/\d{4}$/.test(value))) return true;
   if (!EXPRESSION.test(value)) return false;
   if (/^[\w$.]*\([\w$.]*$|^\w+::/.test(value) && !isMixedRandom(value)) return true;

@@ -94,6 +94,7 @@ const VENDORS: Vendor[] = [
   ["astra-token", "AstraCS:", 20, "colons"],
   ["intercom-token", "dG9rOj", 40, "base64"],
   ["cloudflare-token", "eyJhIjoi", 100, "base64"],
+  ["mercado-pago-token", "APP_USR-", 50],
   ["brave-key", "BSA", 27],
   ["flutterwave-key", "FLWSECK", 12],
   ["razorpay-key", "rzp_live_ rzp_test_", 14],
