@@ -1,0 +1,78 @@
+// Findings that touch or overlap, and the placeholders that stand for them.
+import { describe, expect, test } from "vitest";
+import { Redactor } from "../../src/engine/redact/redactor.ts";
+import { fakeToken, seededText } from "../support/credentials.ts";
+
+const byPatterns = (patterns, values = []) =>
+  new Redactor({ patterns: Object.entries(patterns).map(([id, pattern]) => ({ id, pattern })), values });
+
+describe("two findings", () => {
+  test("that only touch keep a placeholder each", async () => {
+    expect(await byPatterns({ bird: "osprey", fish: "trout" }).redact("ospreytrout")).toBe(
+      "[redacted:bird#1][redacted:fish#2]",
+    );
+  });
+
+  test.each([
+    ["starts first", "osprey nest", "nest site"],
+    ["starts last", "nest site", "osprey nest"],
+    ["lies inside", "nest", "osprey nest site"],
+    ["lies around", "osprey nest site", "nest"],
+  ])("go as one, named by the pattern rather than the value, if it %s", async (_, pattern, value) => {
+    expect(await byPatterns({ bird: pattern }, [value]).redact("an osprey nest site here")).toBe(
+      "an [redacted:bird#1] here",
+    );
+  });
+
+  test("that overlap share the placeholder of the longest", async () => {
+    const redactor = new Redactor({ values: ["an o", "osprey nest", "pre", "nest site"] });
+    expect(await redactor.redact("osprey nest, an osprey nest site, an o")).toBe(
+      "[redacted:known-value#1], [redacted:known-value#1], [redacted:known-value#2]",
+    );
+  });
+});
+
+describe("an earlier hand-off's placeholders", () => {
+  test("stay whole when a known value reads like a part of one", async () => {
+    expect(await new Redactor({ values: ["jwt"] }).redact("jwt [redacted:jwt#1][redacted:jwt#2] jwt")).toBe(
+      "[redacted:known-value#3] [redacted:jwt#1][redacted:jwt#2] [redacted:known-value#3]",
+    );
+  });
+
+  test("stay whole inside a finding, and all that is around them goes", async () => {
+    const redactor = byPatterns({ quote: "<.*>" });
+    expect(await redactor.redact("a <b[redacted:jwt#1][redacted:jwt#2]c[redacted:jwt#3]d> e")).toBe(
+      "a [redacted:quote#4][redacted:jwt#1][redacted:jwt#2][redacted:quote#4][redacted:jwt#3][redacted:quote#4] e",
+    );
+  });
+
+  test("do not shift the findings after them", async () => {
+    expect(await new Redactor().redact(`[redacted:secret#2] then ${fakeToken(1)} and so on`)).toBe(
+      "[redacted:secret#2] then [redacted:github-token#3] and so on",
+    );
+  });
+});
+
+test("the list of redactions counts each value and says where it first stood", async () => {
+  const redactor = new Redactor();
+  await redactor.redact(`${fakeToken(1)} ${fakeToken(2)}`, "note");
+  const earlier = redactor.redactions();
+  await redactor.redact(fakeToken(1), "title");
+  expect(redactor.redactions()).toEqual([
+    { placeholder: "[redacted:github-token#1]", rule: "github-token", count: 2, place: "note" },
+    { placeholder: "[redacted:github-token#2]", rule: "github-token", count: 1, place: "note" },
+  ]);
+  expect(earlier[0].count).toBe(1);
+});
+
+test("a team's pattern that can match nothing removes nothing there", async () => {
+  expect(await byPatterns({ door: "door (?<secret>\\d*)" }).redact("door shut, door 47")).toBe(
+    "door shut, door [redacted:door#1]",
+  );
+});
+
+test("a carriage return alone ends a line, and stays", async () => {
+  expect(await new Redactor().redact(`PORT=80\rDB_PASSWORD=${seededText(1, 10)}42\rHOST=db\r`)).toBe(
+    "PORT=80\rDB_PASSWORD=[redacted:secret#1]\rHOST=db\r",
+  );
+});

@@ -1,0 +1,124 @@
+// Whole sessions, and what the sender's project gives away.
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { Redactor } from "../../src/engine/redact/redactor.ts";
+import { senderRedactor } from "../../src/engine/redact/sender.ts";
+import { scanSession } from "../../src/engine/redact/session.ts";
+import { fakeToken, seededText } from "../support/credentials.ts";
+import { sandbox } from "../support/sandbox.ts";
+
+const TOKEN = "[redacted:github-token#1]";
+const password = (seed) => `${seededText(seed, 10)}42`;
+const said = (type, text) => ({ type, turn: 1, text });
+const call = (id, fields) => ({ type: "call", turn: 1, id, tool: "Bash", kind: "shell", ...fields });
+const result = (id, output) => ({ type: "result", turn: 1, call: id, status: "ok", output });
+
+/** A string stands for text that does not travel. */
+async function sent(events, redactor = new Redactor()) {
+  const box = sandbox();
+  const items = events.map((event) => (typeof event === "string" ? { unsent: event } : { event }));
+  const scanned = await scanSession(items, redactor, box.root, box.person("dana").context());
+  const all = [];
+  for await (const each of scanned.events()) all.push(each);
+  return all;
+}
+const sentEvents = async (...given) => (await sent(...given)).map(({ event }) => event);
+
+describe("a session", () => {
+  test("loses a credential from every field, and keeps the rest", async () => {
+    const events = (token) => [
+      call("c1", { command: `use ${token}`, changes: [{ path: "a", after: token, deleted: true }] }),
+      call("c2", { input: { id: token, nested: [{ status: token }], [token]: null } }),
+      { ...result("c1", token), exitCode: 0 },
+      { ...said("question", "Which?"), options: ["none", token] },
+      { type: "todos", turn: 1, items: [{ text: token, status: "done" }] },
+    ];
+    expect(await sentEvents(["thinking", ...events(fakeToken(1))])).toEqual(events(TOKEN));
+  });
+
+  test("keeps its own ids, even if a known value matches them", async () => {
+    expect(await sentEvents([call("c1", { command: "c1" })], new Redactor({ values: ["c1"] }))).toEqual([
+      call("c1", { command: "[redacted:known-value#1]" }),
+    ]);
+  });
+
+  test("is written with sorted keys, and with valid arguments", async () => {
+    const input = { password: 12345678, 10: "a", 9: "b" };
+    const lines = (await sent([said("user", "Go"), call("c1", { path: undefined, input })])).map(({ line }) => line);
+    expect(lines).toEqual([
+      '{"text":"Go","turn":1,"type":"user"}',
+      '{"id":"c1","input":{"10":"a","9":"b","password":"[redacted:secret#1]"},"kind":"shell","tool":"Bash","turn":1,"type":"call"}',
+    ]);
+  });
+
+  test("judges texts of the same length each by itself", async () => {
+    const harmless = "so on ".repeat(7).slice(0, 40);
+    const texts = [harmless, fakeToken(1), fakeToken(1), harmless, fakeToken(2)];
+    const events = await sentEvents(texts.map((text) => said("agent", text)));
+    expect(events.map(({ text }) => text)).toEqual([harmless, TOKEN, TOKEN, harmless, "[redacted:github-token#2]"]);
+  });
+
+  test("loses an encoded value that is found batches later, numbered after inherited ones", async () => {
+    const redactor = new Redactor();
+    const filler = said("agent", " ".repeat(1 << 18));
+    const events = (encoded, labelled) => [
+      said("user", `try ${encoded}`),
+      filler,
+      said("agent", "It was [redacted:jwt#4]."),
+      said("agent", `DB_PASSWORD=${labelled}`),
+    ];
+    const gone = "[redacted:secret#5]";
+    expect(await sentEvents(events(password(1).replace(/2$/, "%32"), password(1)), redactor)).toEqual(
+      events(gone, gone),
+    );
+    expect(redactor.redactions()).toEqual([{ placeholder: gone, rule: "secret", count: 2, place: "turn 1, prompt" }]);
+  });
+});
+
+describe("a one-word answer", () => {
+  test("belongs to its own call, when several run at once", async () => {
+    const events = (secret) => [
+      call("c1", { command: "cd app\nprintenv DB_PASSWORD\n" }),
+      call("c2", { command: "printenv BUILD_TAG" }),
+      result("c2", password(2)),
+      result("c1", secret),
+      result("unknown", password(3)),
+    ];
+    expect(await sentEvents(events(password(1)))).toEqual(events("[redacted:secret#1]"));
+  });
+
+  test.each([
+    ["a file's name", call("c1", { kind: "read", path: "secrets/db_password" }), (text) => result("c1", text)],
+    ["a question", said("question", `${"So on. ".repeat(40)}\nWhat is the password?\n`), (text) => said("user", text)],
+  ])("is named by %s", async (_, asking, answer) => {
+    const [, answered] = await sentEvents([asking, answer(password(1))]);
+    expect(answered).toEqual(answer("[redacted:secret#1]"));
+  });
+});
+
+describe("the sender's .env files", () => {
+  async function redactorFor(files, prepare = () => {}) {
+    const box = sandbox();
+    const dana = box.person("dana");
+    for (const [file, content] of Object.entries(files)) box.write(join("dana/project", file), content);
+    prepare(dana.project);
+    return senderRedactor({}, dana.project, dana.context());
+  }
+
+  test("are read outside a repository, comments included, and other files are not", async () => {
+    const redactor = await redactorFor({
+      ".env": `# DB_PASSWORD=${password(1)}\n`,
+      "notes.txt": `DB_PASSWORD=${password(2)}\n`,
+    });
+    expect(await redactor.redact(`${password(1)} ${password(2)}`)).toBe(`[redacted:secret#1] ${password(2)}`);
+  });
+
+  test("are read past one that is a broken link, or a link to a folder", async () => {
+    const redactor = await redactorFor({ "z.env": `DB_PASSWORD=${password(1)}\n` }, (project) => {
+      symlinkSync(join(project, "absent"), join(project, ".env"), "junction");
+      symlinkSync(project, join(project, ".env.local"), "junction");
+    });
+    expect(await redactor.redact(password(1))).toBe("[redacted:secret#1]");
+  });
+});
