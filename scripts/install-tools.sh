@@ -9,6 +9,7 @@ need() { command -v "$1" >/dev/null || missing="$missing $2"; }
 need git git
 need age age
 need zip zip
+need tmux tmux
 need /usr/bin/time time
 need /usr/sbin/ip iproute2
 command -v google-chrome >/dev/null || need chromium "chromium fonts-dejavu-core"

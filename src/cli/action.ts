@@ -72,7 +72,7 @@ export function reportUsage(error: unknown, args: string[]): Promise<void> {
 
 async function fail(error: unknown, json: boolean | undefined, result: object = {}): Promise<void> {
   const { explain } = await import("../engine/explain.ts");
-  const { code, message, remedy, details, exitCode } = await explain(error, process.env);
+  const { code, message, remedy, details, exitCode } = await explain(error, createContext({ env: process.env }));
   if (json) printJson({ ok: false, ...result, error: { ...details, code, message, remedy } });
   else notice(lines([red("error: "), message], remedy));
   process.exitCode = exitCode;

@@ -1,6 +1,7 @@
-import type { Environment } from "./context.ts";
+import type { Context } from "./context.ts";
 import { Failure, systemCode } from "./errors.ts";
 import { Redactor } from "./redact/redactor.ts";
+import { userRedactor } from "./user-redactor.ts";
 
 function classify(error: unknown): Failure {
   if (error instanceof Failure) return error;
@@ -12,10 +13,11 @@ function classify(error: unknown): Failure {
 }
 
 /** Turns anything thrown into a failure that can be shown: file names and parser messages can hold a credential. */
-export async function explain(error: unknown, env: Environment): Promise<Failure> {
+export async function explain(error: unknown, context: Context): Promise<Failure> {
   const { code, message, remedy, details } = classify(error);
-  const redactor = new Redactor();
-  redactor.learnVariables(env);
+  // The failure may be that the settings cannot be used.
+  const redactor = await userRedactor(undefined, context).catch(() => new Redactor());
+  redactor.learnVariables(context.env);
   const shown = await redactor.redactJson({ message, remedy, details });
   return new Failure(code, shown.message, shown);
 }

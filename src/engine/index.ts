@@ -24,7 +24,7 @@ async function run<Result>(machine: ContextOptions = {}, work: (context: Context
   try {
     return await work(context);
   } catch (error) {
-    throw await (await import("./explain.ts")).explain(error, context.env);
+    throw await (await import("./explain.ts")).explain(error, context);
   }
 }
 
@@ -58,11 +58,10 @@ export const resumeCheckpoint = operation(
   async () => (await import("./operations/resume-checkpoint.ts")).resumeCheckpoint,
 );
 
-/** The text with each credential replaced by a placeholder. */
+/** The text with each credential replaced by a placeholder. `settings` add to the user's own. */
 export function redact(text: string, settings?: RedactionSettings, machine?: ContextOptions): Promise<Redacted> {
-  return run(machine, async ({ env }) => {
-    const redactor = new (await import("./redact/redactor.ts")).Redactor(settings);
-    redactor.learnVariables(env);
-    return redactor.redact(text);
+  return run(machine, async (context) => {
+    const { userRedactor } = await import("./user-redactor.ts");
+    return (await userRedactor(undefined, context, settings)).redact(text);
   });
 }

@@ -120,7 +120,7 @@ export function toolServer(visit: Visit, log: Log, context: Context): McpServer 
     } catch (error) {
       const isRefusal = error instanceof Failure && CALLERS_OWN.has(error.code);
       if (isRefusal) report("call", { outcome: error.code });
-      else report("fault", { reason: (await explain(error, context.env)).message });
+      else report("fault", { reason: (await explain(error, context)).message });
       const { code, message, remedy } = isRefusal ? error : refusal("store-unreachable", "");
       return { ...asText({ error: { code, message, remedy } }), isError: true };
     }

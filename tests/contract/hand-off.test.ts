@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { parse } from "shell-quote";
 import { describe, expect, test } from "vitest";
+import { redact } from "../../src/engine/index.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
 import { filesUnder, sandbox, textUnder } from "../support/sandbox.ts";
@@ -145,6 +146,20 @@ describe("exit codes", () => {
     expect(result).toMatchObject(failure(1, "bug"));
     expect(JSON.stringify(result)).not.toContain(token.slice(4));
   });
+});
+
+test("the team's own values are kept out of errors, session titles and the library's redact", async () => {
+  const { box, ada } = team();
+  const value = "Project Bluebird";
+  box.write("ada/.config/overtoyou/config.json", JSON.stringify({ redaction: { values: [value] } }));
+  new ClaudeSession("/elsewhere", "0e551011-0000-4000-8000-000000000002").user(`Ship ${value}.`).install(ada.home);
+  const shown = [
+    (await ada.run(["hand-off", "--artifact", `${value}.txt`])).stderr,
+    (await ada.run(["sessions"])).stdout,
+    await redact(`Ship ${value}.`, {}, { env: ada.env, cwd: ada.project }),
+  ];
+  for (const text of shown) expect(text).toContain("[redacted:");
+  expect(shown.join()).not.toContain(value);
 });
 
 describe("init and doctor", () => {

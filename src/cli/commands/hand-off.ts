@@ -9,7 +9,7 @@ import {
   handOff,
   handOffByConnector,
 } from "../../engine/operations/hand-off.ts";
-import { Redactor } from "../../engine/redact/redactor.ts";
+import { userRedactor } from "../../engine/user-redactor.ts";
 import { age, shellWord } from "../../engine/wording.ts";
 import { action, examples, type Report, repeated } from "../action.ts";
 import { readNote } from "../input.ts";
@@ -132,7 +132,7 @@ async function commandToSend(
     until: String(result.session.events),
     expect: sameNote && result.id.slice(0, EXPECTED_LENGTH),
   };
-  const redactor = new Redactor();
+  const redactor = await userRedactor(context.cwd, context);
   const words = ["overtoyou", "hand-off"];
   for (const [flag, value] of Object.entries(given)) {
     for (const each of [value || []].flat()) {

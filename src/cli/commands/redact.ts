@@ -4,11 +4,10 @@ import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { type Command, Option } from "commander";
 import type { Context } from "../../engine/context.ts";
 import { Failure, systemCode } from "../../engine/errors.ts";
-import { projectRoot } from "../../engine/project.ts";
 import { filterLive, filterWhole } from "../../engine/redact/filter.ts";
-import { senderRedactor } from "../../engine/redact/sender.ts";
 import { withScratch } from "../../engine/scratch.ts";
-import { readConfig, typedPath } from "../../engine/settings.ts";
+import { typedPath } from "../../engine/settings.ts";
+import { userRedactor } from "../../engine/user-redactor.ts";
 import { count, size } from "../../engine/wording.ts";
 import { action, examples } from "../action.ts";
 import { notice } from "../output/terminal.ts";
@@ -25,8 +24,7 @@ export default function define(command: Command): void {
   examples(command, "redact build.log > build.redacted.log", "redact < session.jsonl", "redact --follow");
 
   action<{ follow?: boolean }>(command, async ({ args: [file = "-"], options, context }) => {
-    const [config, project] = await Promise.all([readConfig(context), projectRoot(context.cwd, context)]);
-    const redactor = await senderRedactor(config.redaction ?? {}, project, context);
+    const redactor = await userRedactor(context.cwd, context);
     if (file === "-" && process.stdin.isTTY) notice(dim("Paste the text, then press Ctrl-D."));
     const input = textOf(file, context);
     const deliver = (pieces: AsyncIterable<string>) => (options.json ? gathered(pieces, context) : printed(pieces));

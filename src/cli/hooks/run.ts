@@ -16,15 +16,15 @@ export async function runHook(args: string[]): Promise<void> {
   const flag = (name: string) => (words.includes(name) ? words[words.indexOf(name) + 1] : undefined);
   const job = flag("--job");
   const host = HOST_NAMES.find((name) => name === flag("--host")?.toLowerCase());
+  const context = createContext({ env: process.env, cwd: workingDirectory() });
   try {
-    const context = createContext({ env: process.env, cwd: workingDirectory() });
     if (job) await (await import("../../engine/checkpoint/background.ts")).runJob(JSON.parse(job), context);
     else if (host && !process.stdin.isTTY) await answer(host, context);
     else process.stderr.write(`${USAGE}\n`);
   } catch (error) {
     // Only a failure to note a failure gets here, as when the state folder cannot be written.
     const { explain } = await import("../../engine/explain.ts");
-    process.stderr.write(`overtoyou: ${(await explain(error, process.env)).message}\n`);
+    process.stderr.write(`overtoyou: ${(await explain(error, context)).message}\n`);
   }
 }
 

@@ -134,7 +134,7 @@ async function check(claim: string, context: Context, prove: () => Promise<strin
   try {
     return { claim, standing: "proven", detail: await prove() };
   } catch (error) {
-    const { code, message, remedy } = await explain(error, context.env);
+    const { code, message, remedy } = await explain(error, context);
     if (code === "interrupted") throw error;
     return { claim, standing: code === "not-signed-in" ? "not-proven" : "failed", detail: `${message}\n${remedy}` };
   }

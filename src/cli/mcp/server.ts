@@ -71,7 +71,7 @@ export async function serveMcp(version: string, transport: Transport, caller: Ca
 
 async function failed(error: unknown, context: Context): Promise<CallToolResult> {
   const { explain } = await import("../../engine/explain.ts");
-  const { code, message, remedy } = await explain(error, context.env);
+  const { code, message, remedy } = await explain(error, context);
   const advice = REFUSALS.includes(code) ? `${ASK_THE_USER}\nFor them: ${remedy}` : remedy;
   const half = context.limits.injectedDigestBytes / 2 - 1;
   return {

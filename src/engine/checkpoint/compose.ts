@@ -1,4 +1,5 @@
 // The one way that a checkpoint is made, whatever asked for it.
+
 import type { Context } from "../context.ts";
 import { isFiller } from "../digest/cues.ts";
 import { readFrontMatter } from "../digest/front-matter.ts";
@@ -9,9 +10,8 @@ import { stringsOf } from "../hosts/fields.ts";
 import type { OpenSession } from "../hosts/host.ts";
 import { digestSession } from "../operations/digest-session.ts";
 import { redactedDigest } from "../operations/distil.ts";
-import { senderRedactor } from "../redact/sender.ts";
-import { readConfig } from "../settings.ts";
 import type { Item } from "../transcript/items.ts";
+import { userRedactor } from "../user-redactor.ts";
 import { inert, oneLine } from "../wording.ts";
 import { type SessionName, sessionKey } from "./journal.ts";
 import { traceLineage } from "./lineage.ts";
@@ -117,7 +117,7 @@ async function readSession(
 }
 
 async function redactorWithout({ project, suspects = [] }: Occasion, ownText: object, context: Context) {
-  const redactor = await senderRedactor((await readConfig(context)).redaction ?? {}, project, context);
+  const redactor = await userRedactor(project, context);
   await redactor.learn(stringsOf(ownText));
   for (const suspect of suspects) {
     for await (const item of suspect.items()) await redactor.learn("unsent" in item ? item.unsent : stringsOf(item));

@@ -1,4 +1,5 @@
 // A checkpoint from a file that the user named: one of our copies, or anything written by hand.
+
 import type { Stats } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
@@ -6,9 +7,8 @@ import { parseDocument } from "yaml";
 import type { Context } from "../context.ts";
 import { readFrontMatter } from "../digest/front-matter.ts";
 import { Failure } from "../errors.ts";
-import { senderRedactor } from "../redact/sender.ts";
-import { readConfig } from "../settings.ts";
 import { decodeText } from "../text.ts";
+import { userRedactor } from "../user-redactor.ts";
 import { inert, oneLine, size } from "../wording.ts";
 import { goalIn, notesSection } from "./notes.ts";
 import { type Checkpoint, LENGTH, nameCheckpoint, parseCheckpoint, Shelf } from "./shelf.ts";
@@ -24,7 +24,7 @@ export async function fromFile(file: string, stats: Stats, project: string, cont
   const original = Shelf.of(project, context).read(String(name));
   if (original && original.body === parseCheckpoint(raw)?.body) return original;
 
-  const redactor = await senderRedactor((await readConfig(context)).redaction ?? {}, project, context);
+  const redactor = await userRedactor(project, context);
   await redactor.learn(raw);
   const text = await redactor.redact(raw);
   const stated = statedIn(text);

@@ -43,7 +43,7 @@ export async function recorded<T>(
     return result;
   } catch (error) {
     const { explain } = await import("../explain.ts");
-    const { code, message, remedy } = await explain(error, context.env);
+    const { code, message, remedy } = await explain(error, context);
     note({ code, message, remedy });
     return undefined;
   }

@@ -38,7 +38,7 @@ export async function saveFromJournal(
     // Anything but an unreadable session may pass, so the journal stays unsaved for another try.
     if (!(error instanceof Failure && UNREADABLE.includes(error.code)) && systemCode(error) !== "ENOENT") throw error;
     if (!entry.turned) return undefined;
-    failure = await explain(error, context.env);
+    failure = await explain(error, context);
     return compose({ ...occasion, reduced: failure.message }, context);
   });
   const checkpoint = composed && Shelf.of(entry.project, context).add(composed);

@@ -1,6 +1,6 @@
 import type { Context } from "../context.ts";
 import { projectRoot } from "../project.ts";
-import { Redactor } from "../redact/redactor.ts";
+import { userRedactor } from "../user-redactor.ts";
 import { oneLine } from "../wording.ts";
 import type { SessionEntry, SessionQuery } from "./host.ts";
 import { readers } from "./index.ts";
@@ -30,9 +30,7 @@ export async function inThisProject(entries: SessionEntry[], context: Context): 
 
 /** Entries fit to be shown: a first prompt often holds a credential. */
 export async function presentable(entries: SessionEntry[], context: Context): Promise<SessionEntry[]> {
-  const { readConfig } = await import("../settings.ts");
-  const redactor = new Redactor((await readConfig(context)).redaction);
-  redactor.learnVariables(context.env);
+  const redactor = await userRedactor(context.cwd, context);
   const shown: SessionEntry[] = [];
   for (const entry of entries) {
     shown.push({ ...entry, title: entry.title && oneLine(await redactor.redact(entry.title), TITLE_LENGTH) });

@@ -39,7 +39,7 @@ export async function doctor(options: SettingsOptions, context: Context): Promis
     try {
       for (const outcome of await run()) diagnosis.checks.push({ name, ...outcome });
     } catch (error) {
-      const failure = await explain(error, context.env);
+      const failure = await explain(error, context);
       diagnosis.failure ??= failure;
       diagnosis.checks.push({ name, status: "failed", message: failure.message, remedy: failure.remedy });
     }

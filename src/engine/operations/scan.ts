@@ -3,9 +3,7 @@ import { matchGlobs } from "../artifacts/globs.ts";
 import type { Inspection } from "../artifacts/inspection.ts";
 import { walk } from "../artifacts/walk.ts";
 import type { Context } from "../context.ts";
-import { projectRoot } from "../project.ts";
-import { senderRedactor } from "../redact/sender.ts";
-import { readConfig } from "../settings.ts";
+import { userRedactor } from "../user-redactor.ts";
 
 export interface ScanOptions {
   /** Files and folders. */
@@ -21,12 +19,7 @@ export interface ScanResult extends Inspection {
 
 /** The check that artifacts meet, with nothing packed. */
 export async function scan({ paths, exclude = [], allow = [] }: ScanOptions, context: Context): Promise<ScanResult> {
-  const [config, project, excluded] = await Promise.all([
-    readConfig(context),
-    projectRoot(context.cwd, context),
-    matchGlobs(exclude),
-  ]);
-  const redactor = await senderRedactor(config.redaction ?? {}, project, context);
+  const [redactor, excluded] = await Promise.all([userRedactor(context.cwd, context), matchGlobs(exclude)]);
   const named = walk(paths, context, (name) => excluded(name) !== undefined);
   const inspection = await checkFiles(named, { allow, recordedAs: ({ path }) => path }, redactor, context);
   return { files: named.files.length, ...inspection };
