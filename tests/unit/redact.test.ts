@@ -20,6 +20,13 @@ describe("known values", () => {
     );
   });
 
+  test("values that resemble one another are each found bare", async () => {
+    const values = Array.from({ length: 300 }, (_, index) => password(1) + String(index).padStart(7, "0"));
+    const redactor = new Redactor();
+    await redactor.learn(values.map((value) => `password=${value}`).join("\n"));
+    expect(await redactor.redact(values.join(" "))).toMatch(/^(?:\[redacted:secret#\d+\] ?){300}$/);
+  });
+
   test("a common word goes only where it is labelled", async () => {
     expect(await new Redactor().redact("DB_PASSWORD=postgres\nWe use postgres.")).toBe(
       "DB_PASSWORD=[redacted:secret#1]\nWe use postgres.",

@@ -1,4 +1,5 @@
 import type { Change, Event } from "../transcript/events.ts";
+import { lineAfter } from "./rules/rule.ts";
 import { detached } from "./spans.ts";
 
 const ONE_WORD = /^\s{0,12}(?:1[→\t])?(\S{8,600})(?:\s{1,12}2[→\t])?\s*$/;
@@ -41,9 +42,10 @@ function below(asked: string, answer: string): string[] {
 
 const written = ({ path, after = "" }: Change) => below(`$ ${path}`, after);
 
-/** Any word of a short reply can be the answer to any sentence that closed the question. */
+/** Any word of a reply's short first line can be the answer to any sentence that closed the question. */
 function replies(question: string, reply: string): string[] {
-  if (reply.length > ASKED_CHARACTERS * 4 || !SHORT_REPLY.test(reply)) return [];
-  const words = reply.split(/\s+/).map((word) => word.replace(/^["'`]|["'`]?[.,]?$/g, ""));
+  const opening = lineAfter(reply.trimStart(), 0, ASKED_CHARACTERS * 4);
+  if (!SHORT_REPLY.test(opening)) return [];
+  const words = opening.split(/\s+/).map((word) => word.replace(/^["'`]|["'`]?[.,]?$/g, ""));
   return question.split(/[.?!]\s+|\n+/).flatMap((sentence) => words.flatMap((word) => below(`$ ${sentence}`, word)));
 }

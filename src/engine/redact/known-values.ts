@@ -45,6 +45,8 @@ interface Anchor {
   offset: number;
   next: Anchor | undefined;
   sharing: number;
+  /** It stands for every form of this length and opening, so the text is looked up and not compared. */
+  isForFamily: boolean;
 }
 
 const gramAt = (view: DataView, at: number) =>
@@ -55,6 +57,7 @@ const bitOf = (gram: number) => gram >>> (30 - FILTER_BITS);
 export class KnownValues {
   readonly #forms = new Map<string, Form>();
   readonly #anchors = new Map<number, Anchor>();
+  readonly #families = new Set<string>();
   readonly #filter = new Int32Array(1 << (FILTER_BITS - 5));
   /** A team's values that are too short to anchor. */
   readonly #short: Form[] = [];
@@ -108,11 +111,11 @@ export class KnownValues {
     const last = text.length - ANCHOR;
     const sharingAt = (offset: number) =>
       Math.max(...[0, 1, 2].map((shift) => this.#anchors.get(gramAt(view, offset + shift))?.sharing ?? 0));
-    const anchor = (offset: number) => {
+    const anchor = (offset: number, isForFamily = false) => {
       for (let at = offset; at < offset + STRIDE; at++) {
         const gram = gramAt(view, at);
         const next = this.#anchors.get(gram);
-        this.#anchors.set(gram, { form, offset: at, next, sharing: (next?.sharing ?? 0) + 1 });
+        this.#anchors.set(gram, { form, offset: at, next, sharing: (next?.sharing ?? 0) + 1, isForFamily });
         (this.#filter[bitOf(gram) >>> 5] as number) |= 1 << bitOf(gram);
       }
     };
@@ -121,7 +124,11 @@ export class KnownValues {
       if (offset < MAX_ANCHORED) offsets.push(offset);
     }
     const free = offsets.filter((offset) => sharingAt(offset) < MAX_SHARING);
-    if (free.length === 0) anchor(offsets.reduce((a, b) => (sharingAt(b) < sharingAt(a) ? b : a)));
+    const family = free.length === 0 && `${text.length} ${text.slice(0, ANCHOR)}`;
+    if (family && !this.#families.has(family)) {
+      this.#families.add(detached(family));
+      anchor(0, true);
+    }
     for (const offset of fragmentsFrom === undefined ? free.slice(0, 1) : free) anchor(offset);
   }
 
@@ -139,6 +146,11 @@ export class KnownValues {
     for (const at of candidates(view, text.length, this.#filter)) {
       for (let anchor = this.#anchors.get(gramAt(view, at)); anchor; anchor = anchor.next) {
         const { form, offset } = anchor;
+        if (anchor.isForFamily) {
+          const member = at >= offset && this.#forms.get(text.slice(at - offset, at - offset + form.text.length));
+          if (member) add(member, at - offset, at - offset + member.text.length);
+          continue;
+        }
         const done = comparedUpTo.get(form) ?? 0;
         if (at < done) continue;
         const origin = at - offset;

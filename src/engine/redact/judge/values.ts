@@ -97,7 +97,7 @@ export function isCredential(value: string, meaning: Meaning, join: Join = "firm
   }
   if (isPlaceholder(value) || isReference(value) || PATTERN_SYNTAX.test(value)) return false;
   if (QUOTED_CODE.test(value) && (!isMixedRandom(value) || value.includes("://"))) return false;
-  if (value.length > 24 && isSequence(value)) return false;
+  if (value.length > 24 && /abcdef/i.test(value) && isSequence(value)) return false;
   if (value.length > MAX_SPACED_LENGTH && value.includes(" ")) return false;
   if (isWords(value)) return meaning === "password" && (join === "firm" ? isChosenWords(value) : isPassphrase(value));
   if (isSentence(value)) return meaning === "password" && join === "firm" && isSpacedPassword(value);

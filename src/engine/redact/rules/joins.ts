@@ -96,6 +96,8 @@ const JOINS: [pattern: string, read: Reader][] = [
     inSentence,
   ],
   [source` ?(?:[是为為はをが는은]|就是|改为|改成|设置为|คือ)[:：、]? ?`, inSentence],
+  [source` ${IS}:?(?:${BREAK}){1,2}`, belowLabel],
+  [source`(?:${BREAK}){1,2}(?:is|to) `, warily(loosely)],
   [source`(?<=[\u0e00-\ud7ff])`, loosely],
   [source`${CLOSE}(?: [^\s:=]{1,40}){1,6}? ${IS}(?: (?:now|still|set to))?:? {1,4}`, acrossWords(inSentence)],
   [source`(?: [^\s:=]{1,60}){1,5} ?: {1,4}`, acrossWords(loosely)],

@@ -124,6 +124,7 @@ export const labelledSecret: Rule = {
     'PASSWORD="«my_dog_has_fleas»"',
     "- value: «K{a9}42»\n  name: DB_PASSWORD",
     'password = "«K{a9}42»" -> "«K{a9}42»"',
+    "the password is\n«K{a9}42»\nplease log in",
     "Пароль: «{a12}»",
     "数据库密码是«{a12}»，请保密",
   ],
