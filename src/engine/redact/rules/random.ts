@@ -129,7 +129,7 @@ function standsFree({ token, before, after, isAlone }: Candidate): boolean {
 
 const isAmidData = (text: string, start: number, end: number) =>
   /[A-Za-z\d+/]{40}[^A-Za-z]{1,16}$/.test(text.slice(Math.max(0, start - 56), start)) ||
-  skip(/[^A-Za-z]{1,16}[A-Za-z\d+/]{40}/y, text, end) > end;
+  skip(/[^A-Za-z]{1,16}[A-Za-z\d+/]{40}|\r?\n[A-Za-z\d+/]{0,40}\[redacted:/y, text, end) > end;
 
 function isToken(text: string, start: number, end: number): boolean {
   const candidate = candidateAt(text, start, end);
