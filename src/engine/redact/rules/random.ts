@@ -27,6 +27,8 @@ const ID_MARKS = wordSet(`toolu srvtoolu mcptoolu msg msgbatch req call fc rs re
 const OPEN_SHAPE =
   /^(?:_+[ZR][NK\d]|AAAA[BCEGI]|ssh-|age1|npub1|bc1|tb1|0x|Qm|baf[ky]|12D3Koo|MII|MF[kwY]|MCow|[xyz]pub|iVBOR|R0lGOD|\/9j\/|AGFzbQ|H4sI|UEsDB|ey[JA]|G[A-Z2-7]{55}$|[A-Z]{1,4}_[kl][wA]|[A-Z]{2}[\da-f]{32}$)/;
 const BASE58_ADDRESS = /^(?:[1-9A-HJ-NP-Za-km-z]{33,34}|[1-9A-HJ-NP-Za-km-z]{43,44}|[1-9A-HJ-NP-Za-km-z]{87,88})$/;
+const ENDS_IN_VALUE = /[\w+/-]{20}\W{0,3}$/;
+const EARLIER_VALUE = /\.\.\]|(?<=[=:] ?["']?)(?=[\w+/-]{0,40}\d)[\w+/-]{16,}(?=["';,]* )/;
 const NAME = /[A-Za-z][\w-]*/g;
 
 interface Candidate {
@@ -69,7 +71,8 @@ function candidateAt(text: string, start: number, end: number): Candidate | unde
 
 /** What the nearest telling word says, of the last `reach` in `before`. */
 function verdictOf(before: string, reach: number): "secret" | "open" | undefined {
-  const names = (before.match(NAME) ?? []).slice(-reach - 1);
+  // A word before another value, or before its placeholder, spoke of that one.
+  const names = (before.split(EARLIER_VALUE).at(-1)?.match(NAME) ?? []).slice(-reach - 1);
   for (let index = names.length - 1; index >= Math.max(0, names.length - reach); index--) {
     const name = names[index] as string;
     const meaning = /^pass$/i.test(name) ? undefined : meaningOf(name, names[index - 1]);
@@ -145,7 +148,11 @@ function isToken(text: string, start: number, end: number): boolean {
     return /^0x\w{64}$/.test(token) && (isAnnounced(candidate, above) || WALLET.test((above + before).slice(-30)));
   if ((marks.length === 0 || /[+/]/.test(token)) && isAmidData(text, start, end)) return false;
   if (isAnnounced(candidate, above) || (!isUuid(token) && HANDED_TO_CLIENT.test(before))) return true;
-  if (verdictOf(isAlone ? above : before, 4) === "open" && !marks.some((mark) => SECRET_MARK.test(mark))) return false;
+  if (
+    verdictOf(isAlone && !ENDS_IN_VALUE.test(above) ? above : before, 4) === "open" &&
+    !marks.some((mark) => SECRET_MARK.test(mark))
+  )
+    return false;
   return marks.length > 0 ? hasVendorsMark(candidate) : standsFree(candidate);
 }
 
