@@ -9,7 +9,7 @@ const LONG_ENOUGH = /(?<!\\)[A-Za-z\d/][A-Za-z\d+/]{15}|\+[A-Za-z\d+/]{15}(?<!^\
 const GAP = { characters: 240, lines: 2, linesOfHeaders: 6 };
 const SHORT_ROW =
   /(?: |[^\n]{0,8}\n(?:\W{0,8}\n)?[^\n]{0,160}?)(?<![A-Za-z\d/\\])([A-Za-z\d/][A-Za-z\d+/]*={0,2})(?=(?:\\[rn]|[ "'`+,;\\\r]){0,12}(?:\n|$|-----END))/dy;
-const ARMOUR = /-{4,5} ?(?:BEGIN|END) |Private-MAC/;
+const ARMOUR = /-{4,5} ?(?:BEGIN|END) |Private-MAC|\[redacted:/;
 
 const isRow = (run: string) => (run.length >= 40 ? wordShare(run.slice(0, 80)) < 0.7 : isRandom(run));
 

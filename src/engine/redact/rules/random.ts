@@ -75,6 +75,8 @@ function verdictOf(before: string, reach: number): "secret" | "open" | undefined
   const names = (before.split(EARLIER_VALUE).at(-1)?.match(NAME) ?? []).slice(-reach - 1);
   for (let index = names.length - 1; index >= Math.max(0, names.length - reach); index--) {
     const name = names[index] as string;
+    // A piece of another random value can spell anything.
+    if (name.length > 6 && wordShare(name) < 0.4) continue;
     const meaning = /^pass$/i.test(name) ? undefined : meaningOf(name, names[index - 1]);
     if (meaning === "password" || meaning === "token") return "secret";
     if (identifies(name) || (!meaning && /key$|token$/i.test(name))) return "open";
