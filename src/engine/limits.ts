@@ -61,6 +61,8 @@ export const LIMITS = {
   journalInlineBytes: 4 * MiB,
 
   readers: 100,
+  /** How often one person can file the same content on a service: `<handle>`, `<handle>-2` and so on. */
+  filings: 100,
   signedUrlMs: 300 * SECOND,
   serviceAnswerBytes: 4 * MiB,
   /** The first pause between retries. */

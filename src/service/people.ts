@@ -1,4 +1,5 @@
 import { sha256 } from "../engine/bundle/hashing.ts";
+import { oneLine } from "../engine/wording.ts";
 
 /** Someone whose token was verified. Keys are hashes, so nothing that a token says can shape an object's key. */
 export interface Person {
@@ -17,11 +18,17 @@ export function keyOf(name: string, issuer: string): string {
   return sha256(JSON.stringify([scope, name])).slice(0, 32);
 }
 
+/** An address that reads as an id would borrow that subject's key, and one with unseen characters another's look. */
+const isOwnName = (email: string) =>
+  email.includes("@") &&
+  !email.startsWith("id:") &&
+  !/\p{Default_Ignorable_Code_Point}/u.test(email) &&
+  oneLine(email) === email;
+
 export function person(issuer: string, subject: string, verifiedEmail?: string): Person {
   const id = `id:${subject}`;
   const owner = keyOf(id, issuer);
-  // An address that reads as an id would borrow that subject's key.
-  const email = verifiedEmail?.includes("@") && !verifiedEmail.startsWith("id:") ? verifiedEmail : undefined;
+  const email = verifiedEmail && isOwnName(verifiedEmail) ? verifiedEmail : undefined;
   const keys = email ? [owner, keyOf(email, issuer)] : [owner];
   return { name: email ?? id, subject, emailVerified: email !== undefined, owner, keys };
 }

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import type { Context } from "../engine/context.ts";
 import { Failure } from "../engine/errors.ts";
 import { FORMAT } from "../engine/formats.ts";
-import { handleMatches, nthCopy } from "../engine/store/handle.ts";
+import { codeOf, nthCopy, withoutSlug } from "../engine/store/handle.ts";
 import {
   type Answer,
   type Copy,
@@ -20,6 +20,8 @@ import { prune } from "./prune.ts";
 import { bundleKey, type Place, type PublicationRecord, type Reader, Records } from "./records.ts";
 
 const READS_AT_ONCE = 16;
+/** Others can leave any number of dead entries in a person's index, so a page comes short before it comes late. */
+const ROUNDS_PER_PAGE = 3;
 
 /** What one caller can do. Every step can be repeated, by any copy of the service, after any other has died. */
 export class Publications {
@@ -41,10 +43,11 @@ export class Publications {
 
   /** Asks for the bytes if the bucket lacks them, and writes the marker once it has them. */
   async publish(offer: Offer): Promise<Answer<"overtoyou_publish">> {
-    if (!handleMatches(offer.handle, offer.id))
+    // Only we number a copy: `<handle>-2-2` is no handle, and would spoil the list of everyone who is named.
+    if (withoutSlug(offer.handle) !== codeOf(offer.id))
       throw new Failure("bad-handle", "That handle is not made from that id.");
     const readers = this.#readers(offer.readers);
-    for (let filed = 1; ; ) {
+    for (let filed = 1; filed <= this.#context.limits.filings; ) {
       const place = this.#own(nthCopy(offer.handle, filed));
       const earlier = await this.#records.read(place);
       if (!earlier) {
@@ -57,6 +60,7 @@ export class Publications {
         filed++;
       }
     }
+    throw refusal("past-limit", offer.handle);
   }
 
   /** Gives `undefined` if another request filed something there first. */
@@ -103,7 +107,7 @@ export class Publications {
   async list(limit: number, cursor?: string): Promise<Answer<"overtoyou_list">> {
     const publications: ServedPublication[] = [];
     let after = cursor;
-    while (publications.length < limit) {
+    for (let round = 0; round < ROUNDS_PER_PAGE && publications.length < limit; round++) {
       const wanted = limit - publications.length;
       const entries = await Promise.all(this.#caller.keys.map((key) => this.#records.recent(key, wanted, after)));
       const positions = [...new Set(entries.flat())].sort().slice(0, wanted);

@@ -61,7 +61,7 @@ const DEFINITIONS: { [Tool in ToolName]: Definition<Tool> } = {
     logged: ({ copies }) => ({ senders: copies.map(({ publication }) => publication.sender).join() }),
   },
   overtoyou_list: {
-    description: `Lists the hand-offs that are yours or name you, newest first. ${OTHERS_WORDS}`,
+    description: `Lists the hand-offs that are yours or name you, newest first. There are more while it gives a cursor. ${OTHERS_WORDS}`,
     annotations: READS,
     run: ({ limit, cursor }, { publications }) => publications.list(limit, cursor),
     logged: ({ publications }) => ({ listed: publications.length }),
@@ -120,7 +120,7 @@ export function toolServer(visit: Visit, log: Log, context: Context): McpServer 
     } catch (error) {
       const isRefusal = error instanceof Failure && CALLERS_OWN.has(error.code);
       if (isRefusal) report("call", { outcome: error.code });
-      else report("fault", { reason: (await explain(error, context)).message });
+      else report("fault", { outcome: "fault", reason: (await explain(error, context)).message });
       const { code, message, remedy } = isRefusal ? error : refusal("store-unreachable", "");
       return { ...asText({ error: { code, message, remedy } }), isError: true };
     }

@@ -81,6 +81,16 @@ describe("identity", () => {
     expect(await outcomeOf(rig.open(await rig.storeFor("someone", { claims }), publication.handle))).toBe(outcome);
   });
 
+  test.for(["\u200b", "\u202e", "\ufe0f", "\u001b[0m"])(
+    "an address with %j in it is no sender's name",
+    async (unseen) => {
+      const mimic = await rig.storeFor("mimic", {
+        claims: { email: addressOf(`alice${unseen}`), email_verified: true },
+      });
+      expect((await mimic.publish(await rig.draft())).publication.sender).toBe("id:mimic");
+    },
+  );
+
   test("ownership follows the subject, not the address", async () => {
     const { handle } = (await alice.publish(await rig.draft())).publication;
     const heir = await rig.storeFor("heir", { claims: { email: addressOf("alice"), email_verified: true } });
@@ -152,6 +162,13 @@ describe("a stranger", () => {
     }
     expect(statuses).toEqual([403, 403, 403]);
     expect(await objectsOf(own)).toEqual([]);
+  });
+
+  test("cannot spoil a reader's list with a handle that is none, or a time of any length", async () => {
+    const offer = await rig.offer(await rig.draft(["bob"]));
+    for (const change of [{ handle: `${offer.handle}-2` }, { expires: `2099-01-01T00:00:00.${"0".repeat(60_000)}Z` }]) {
+      expect(await as("carol", "publish", { ...offer, ...change })).toHaveProperty("error");
+    }
   });
 
   test("cannot steer an object's key", async () => {

@@ -93,6 +93,16 @@ describe("the token", () => {
     expect(service.requests).toEqual([]);
   });
 
+  test("for an audience of the Operator's choosing goes only to the store that is set beside it", async () => {
+    const variables = { OVERTOYOU_TOKEN: tokenFor("api://team"), OVERTOYOU_AUDIENCE: "api://team" };
+    const pickUpWith = (store) =>
+      pickUp(openServiceStore(url, space.person("job", { ...variables, OVERTOYOU_STORE: store }).context({ limits })));
+    expect((await failureOf(pickUpWith("https://real.example.test"))).code).toBe("not-signed-in");
+    expect((await failureOf(pickUpWith(""))).remedy).toContain("OVERTOYOU_STORE");
+    expect(service.requests).toEqual([]);
+    expect((await pickUpWith(service.origin)).opened.id).toBe(draft.id);
+  });
+
   test("is not asked for when the service claims another's address", async () => {
     const metadata = { resource_name: "x", authorization_servers: [bystander.origin], scopes_supported: [] };
     service.answer = (response) =>

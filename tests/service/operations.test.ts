@@ -4,6 +4,7 @@ import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { guardOf, uploadHeaders } from "../../src/engine/store/service-client/protocol.ts";
 import { person } from "../../src/service/people.ts";
 import { prune } from "../../src/service/prune.ts";
+import { Publications } from "../../src/service/publications.ts";
 import { outcomeOf, plainContext } from "../support/bundles.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { addressOf, startRig } from "./harness.ts";
@@ -138,6 +139,32 @@ test("a list pages past 1,000, newest first, and costs one read for each of that
   tap.intercept = ({ url }) => void requests.push(url.includes("/records/") ? "record" : "listing");
   expect((await rig.callTool(await rig.token("dabbler"), "overtoyou_list", {}, copy.url)).publications).toHaveLength(2);
   expect(requests).toEqual(["listing", "listing", "record", "record"]);
+});
+
+test("dead entries that others left in a person's index make a page short, and hide nothing", async () => {
+  const [handle] = await seed(rig, { count: 1, owner: () => "donor", reader: "pestered" });
+  const { owner } = person(rig.provider.issuer, "pestered");
+  for (let dead = 0; dead < 10; dead++) await rig.bucket.put(`recent/${owner}/000000000000${dead}.gone.gone`, "");
+  const token = await rig.token("pestered");
+  expect(await rig.callTool(token, "overtoyou_list", { limit: 1 })).toEqual({
+    publications: [],
+    cursor: "0000000000002.gone.gone",
+  });
+  expect(await (await rig.storeFor("pestered")).list()).toMatchObject([{ handle }]);
+});
+
+test("the same content is filed only so many times", async () => {
+  const draft = await rig.draft();
+  const store = await rig.storeFor("repeater");
+  for (let filed = 0; filed < 2; filed++) await store.withdraw((await store.publish(draft)).publication.handle);
+  const offer = await rig.offer(draft);
+  const publishUnder = (filings) => {
+    const caller = person(rig.provider.issuer, "repeater");
+    const storage = { bucket: rig.bucket, guard: {} };
+    return new Publications(caller, rig.provider.issuer, storage, plainContext({ limits: { filings } })).publish(offer);
+  };
+  expect(await outcomeOf(publishUnder(2))).toBe("past-limit");
+  expect((await publishUnder(3)).status).toBe("upload");
 });
 
 test("the Operator's prune takes expired bundles and old unconfirmed uploads, and nothing else", async () => {

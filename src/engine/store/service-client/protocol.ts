@@ -46,8 +46,9 @@ const REFUSALS = {
     remedy: "Nothing was changed. Use the address that they sign in with.",
   },
   "past-limit": {
-    message: () => `A publication has at most ${LIMITS.readers} readers.`,
-    remedy: "Nothing was changed. Name fewer.",
+    message: () =>
+      `A publication has at most ${LIMITS.readers} readers, and the same content is filed at most ${LIMITS.filings} times.`,
+    remedy: "Nothing was changed. Name fewer, or change the content, as with --note.",
   },
   "store-unreachable": {
     message: () => "The store service cannot use its storage just now.",
@@ -69,7 +70,8 @@ const handle = z.string().refine(isHandle, "is not a handle");
 const pastedHandle = z.string().max(1000).describe("The handle that the sender gave");
 const sha256 = sha256Schema;
 const size = z.int().positive().max(LIMITS.bundleBytes);
-const time = z.iso.datetime();
+/** The format allows any number of decimals, enough to swell a reader's list past what a client takes. */
+const time = z.iso.datetime().max(30);
 const typedNames = z.array(z.string().max(400)).max(LIMITS.readers).default([]);
 const shown = (length: number) => z.string().transform((text) => oneLine(text, length));
 const name = shown(320);

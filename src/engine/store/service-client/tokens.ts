@@ -8,6 +8,8 @@ import type { Context } from "../../context.ts";
 import { Failure, ifMissing } from "../../errors.ts";
 import { encodeStored, FORMAT, parseStored } from "../../formats.ts";
 import { makePrivateFolder, OWNER_ONLY } from "../../scratch.ts";
+import { isUrl } from "../../settings.ts";
+import { serviceUrl } from "./address.ts";
 
 const RENEW_AHEAD_MS = 30_000;
 
@@ -43,9 +45,18 @@ export async function saveSignIn(signIn: SignIn, context: Context): Promise<void
 export const forgetSignIn = (service: URL, context: Context): Promise<void> =>
   rm(signInFile(service, context), { force: true });
 
-/** The audience that tokens for this service carry. Only the user can change it: a service could name another's. */
-export const audienceOf = (service: URL, context: Context): string =>
-  context.env.OVERTOYOU_AUDIENCE?.trim() || service.href;
+/**
+ * The audience that tokens for this service carry. Only the user can change it, as a service could name another's, and
+ * for one service only, or a pasted `--store` would be sent the team's token.
+ */
+export function audienceOf(service: URL, context: Context): string {
+  const [audience, store = ""] = [context.env.OVERTOYOU_AUDIENCE?.trim(), context.env.OVERTOYOU_STORE?.trim()];
+  if (!audience) return service.href;
+  if (isUrl(store)) return serviceUrl(store).href === service.href ? audience : service.href;
+  throw new Failure("not-signed-in", "OVERTOYOU_AUDIENCE is set, but nothing says which service it belongs to.", {
+    remedy: "Set OVERTOYOU_STORE beside it, to the address that your Operator gave you.",
+  });
+}
 
 function claimsOf(token: string): { aud?: string | string[]; exp?: number } {
   try {
@@ -59,7 +70,7 @@ function claimsOf(token: string): { aud?: string | string[]; exp?: number } {
 export function requireAudience(token: string, audience: string, source: string): string {
   if ([claimsOf(token).aud].flat().includes(audience)) return token;
   throw new Failure("not-signed-in", `${source} is not a JWT issued for ${audience}, so it was not sent there.`, {
-    remedy: "Check the store's address. If your Operator gave you another audience, set OVERTOYOU_AUDIENCE to it.",
+    remedy: "Check the store's address. For another audience, set both OVERTOYOU_AUDIENCE and OVERTOYOU_STORE.",
   });
 }
 
