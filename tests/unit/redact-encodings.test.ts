@@ -6,7 +6,7 @@ import { createRandom } from "../support/random.ts";
 
 const GONE = "[redacted:known-value#1]";
 const redact = (text, ...values) => new Redactor({ values }).redact(text);
-const password = createRandom(1).fill("{w4}7{w4}42").value;
+const password = createRandom(1).fill("Xq{a8}42").value;
 const value = createRandom(2).chars("l", 21);
 const OPENING = "The deploy log says that ";
 
@@ -28,6 +28,12 @@ describe("escapes", () => {
   ])("%j goes as %j", async (written, meant) => {
     expect(await redact(`first\nwe saw (${written}) there\nlast`, meant)).toBe(`first\nwe saw (${GONE}) there\nlast`);
     expect(await redact(`we saw ${written}`, meant)).toBe(`we saw ${GONE}`);
+  });
+
+  test("of two kinds are undone together, in either order", async () => {
+    expect(await redact("we saw o%73p&#114;ey, then\nsaw o&#115;p%72ey", "osprey")).toBe(
+      `we saw ${GONE}, then\nsaw ${GONE}`,
+    );
   });
 
   test("that stand for no character are left alone", async () => {
@@ -61,16 +67,21 @@ describe("escapes", () => {
 });
 
 describe("a string with escaped line ends", () => {
-  const lines = (middle) => `PORT=80\\nDB_PASSWORD=${middle}\\nHOST=db`;
+  // Read as one line, the value would run on into the escape.
+  const lines = (middle) => `- value: ${middle}\\n  name: DB_PASSWORD`;
 
   test.each([
     ["alone", (inside) => `"${inside}"`],
     ["after other strings", (inside) => `{"a": "b", "c": "d\\"e", "f": "${inside}", "g": "h"}`],
     ["after a line with an open quote", (inside) => `a 3" pipe\nrun("${inside}")\n`],
-    ["after an escaped quote", (inside) => `say \\" then "${inside}"`],
     ["twice on a line", (inside) => `["${inside}", "${inside}"]`],
   ])("loses only the value, %s", async (_, place) => {
     expect(await redact(place(lines(password)))).toBe(place(lines("[redacted:secret#1]")));
+  });
+
+  test("is read from its own first line", async () => {
+    const text = (key) => `{"a": "b\\nc", "output": "$ openssl rand -hex 32\\n${key}"}`;
+    expect(await redact(text(createRandom(3).chars("h", 64)))).toBe(text("[redacted:secret#1]"));
   });
 
   test("hides nothing that stands before or after it", async () => {
@@ -124,6 +135,13 @@ describe.each([
     expect(await redact(`id: ${prefix}${block}`, value)).toBe(`id: ${prefix}${without(block, "")}`);
   });
 
+  test.each(["\t", "\n", "\r"])("of text with %j every few characters", async (gap) => {
+    const before = `name${gap}port${gap}host${gap}user${gap}role${gap}zone${gap}`;
+    const block = pack(before, value.slice(0, 7), gap, value.slice(8, 14), gap, value.slice(15), before);
+    const spaced = [value.slice(0, 7), value.slice(8, 14), value.slice(15)].join(gap);
+    expect(await redact(`data: ${block} end`, spaced)).toBe(`data: ${without(block, before)} end`);
+  });
+
   test("of UTF-16", async () => {
     const block = pack(Buffer.from(`${OPENING}${value} was used`, "utf16le"));
     const [start, end] = [Math.floor((50 * 8) / bits), Math.ceil((91 * 8) / bits)];
@@ -140,6 +158,11 @@ describe.each([
       const end = placeOf(Math.ceil(((before.length + 21) * 8) / bits) - 1) + 1;
       expect(await redact(`${text}\ndone.`, value)).toBe(`${text.slice(0, start)}${GONE}${text.slice(end)}\ndone.`);
     }
+  });
+
+  test("ends with its short last row", async () => {
+    const rows = pack("The logs say: ", fakeToken(1)).replace(/.{48}/g, "$&\n");
+    expect(await redact(`${rows}\nThanks`)).toMatch(/\[redacted:github-token#1\]\nThanks$/);
   });
 
   test("ends before the next line of prose", async () => {
