@@ -20,7 +20,7 @@ const ENV_OPTION = ["--env <file>", "also read settings from this file; the envi
 
 const loadService = () =>
   import("../../service/index.ts").catch((error) => {
-    if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
+    if (error.code !== "ENOENT") throw error;
     throw new Failure("usage", "This copy of overtoyou has no store service: a Kit never carries it.", {
       remedy: "Run this from the overtoyou package.",
     });

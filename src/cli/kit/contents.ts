@@ -61,7 +61,8 @@ export async function kitFiles(
     );
   }
   const kit: Kit = { format: KIT_FORMAT, name, group, hooks, store, files: [...files.keys()].sort() };
-  const engine = [...(await source.copy("dist"))].filter(([file]) => !file.startsWith("service/"));
+  // Bytecode suits one version of Node, and nobody could review it in the team's repository.
+  const engine = [...(await source.copy("dist"))].filter(([file]) => !/^(?:service|bytecode)\//.test(file));
   // First, so that a folder left by an emit that was killed is known as a Kit's, and the next emit finishes it.
   return new Map([[KIT_FILE, jsonText(kit)], ...files, ...within(ENGINE_FOLDER, new Map(engine))]);
 }

@@ -3,9 +3,6 @@ import { type getDocumentProxy, getResolvedPDFJS } from "unpdf";
 export type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf["getPage"]>>;
 
-// Loaded here, so that a fault in loading it is not blamed on the file.
-const { OPS, AnnotationMode } = await getResolvedPDFJS();
-
 // PDF.js trims its font buffers with this, which Node 20 lacks.
 if (!("transferToFixedLength" in ArrayBuffer.prototype)) {
   function value(this: ArrayBuffer, length: number): ArrayBuffer {
@@ -16,7 +13,6 @@ if (!("transferToFixedLength" in ArrayBuffer.prototype)) {
 
 /** A shift, in thousandths of the font's size, beyond which a gap is a space. */
 const WORD_GAP = -200;
-const LINE_ENDS = new Set([OPS.endText, OPS.nextLine, OPS.setTextMatrix, OPS.setLeadingMoveText]);
 const BROKEN_WORD = /(?<![\w-])[\w-]{12,256}(?:\n[\w-]{12,256}){0,16}\n[\w-]{1,256}/g;
 
 export async function shownText(page: Page): Promise<string> {
@@ -26,13 +22,15 @@ export async function shownText(page: Page): Promise<string> {
 
 /** All that a page draws. `shownText` stops at the page's edge, where a long line does not. */
 export async function drawnText(page: Page): Promise<string> {
+  const { OPS, AnnotationMode } = await getResolvedPDFJS();
+  const lineEnds = new Set([OPS.endText, OPS.nextLine, OPS.setTextMatrix, OPS.setLeadingMoveText]);
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
   const spell = (glyph: number | { unicode: string }) =>
     typeof glyph === "number" ? (glyph < WORD_GAP ? " " : "") : glyph.unicode;
   return fnArray
     .map((operator, index) => {
       if (operator === OPS.showText) return argsArray[index][0].map(spell).join("");
-      return LINE_ENDS.has(operator) || (operator === OPS.moveText && argsArray[index][1] !== 0) ? "\n" : "";
+      return lineEnds.has(operator) || (operator === OPS.moveText && argsArray[index][1] !== 0) ? "\n" : "";
     })
     .join("");
 }
