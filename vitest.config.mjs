@@ -9,7 +9,10 @@ const slow = { testTimeout: 15 * MINUTE, hookTimeout: 15 * MINUTE };
 export default defineConfig({
   test: {
     projects: [
-      project("default", ["tests/{unit,property,contract,recall}/**/*.test.ts"], { isolate: false }),
+      project("default", ["tests/{unit,property,contract,recall}/**/*.test.ts"], {
+        isolate: false,
+        maxWorkers: "100%",
+      }),
       project("fuzz", ["tests/property/**/*.test.ts"], { ...slow, env: { FUZZ: process.env.FUZZ ?? "50" } }),
       project("sync", ["tests/sync/**/*.test.ts"], slow),
       project("hosts", ["tests/hosts/**/*.test.ts"], slow),
