@@ -143,5 +143,7 @@ test("an agent whose host holds the token hands off and picks up, and the comman
 
   const input = await call(ben, "overtoyou_fetch", { handle });
   const { path } = await ben.does(["connector", "download", handle], { env, input });
-  expect(await ben.does(["pick-up", path], { env })).toMatchObject({ status: 0, id, handle });
+  for (const target of [path, handle]) {
+    expect(await ben.does(["pick-up", target], { env })).toMatchObject({ status: 0, id, handle, senderVerified: true });
+  }
 });

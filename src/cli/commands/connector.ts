@@ -6,7 +6,6 @@ import { parseHandle } from "../../engine/store/handle.ts";
 import { serviceUrl } from "../../engine/store/service-client/address.ts";
 import { downloadAnswered, type Relayed, uploadHeld } from "../../engine/store/service-client/connector.ts";
 import { decodeText } from "../../engine/text.ts";
-import { shellWord } from "../../engine/wording.ts";
 import { action, examples } from "../action.ts";
 import { lines } from "../output/text.ts";
 import { type StoreFlags, settingsOptions, storeOption } from "../settings.ts";
@@ -31,10 +30,7 @@ export default function define(command: Command): void {
   action<StoreFlags>(storeOption(download), async ({ args, options, context }) => {
     const handle = parseHandle(args.join(" "));
     const { publication, path } = await downloadAnswered({ ...(await relayed(options, context)), handle }, context);
-    const text = lines(
-      `Downloaded and verified. To read it:`,
-      `  overtoyou pick-up ${shellWord(path, context.platform)}`,
-    );
+    const text = lines("Downloaded and verified. To read it:", `  overtoyou pick-up ${handle}`);
     return { json: { handle, id: publication.id, sender: publication.sender, path }, text };
   });
 }

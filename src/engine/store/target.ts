@@ -1,7 +1,7 @@
 // What `pick-up` is given: a pasted handle, a publication's folder, or a bare bundle.
 import type { Stats } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
-import { basename, dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import type { Unpacked } from "../bundle/unpack.ts";
@@ -13,6 +13,7 @@ import { type StoredFile, storedChunks } from "./folder/files.ts";
 import { FILE } from "./folder/marker.ts";
 import { holdsPublication, survey } from "./folder/survey.ts";
 import { codeOf, findHandles, handleOfFolder, makeHandle, parseHandle } from "./handle.ts";
+import { holdingFolder } from "./held.ts";
 import { openStore } from "./open.ts";
 import type { Opener, Publication } from "./store.ts";
 
@@ -36,6 +37,9 @@ export async function fetchTarget(
   const target = await interpret(options.target.trim(), context);
   if ("folder" in target) return fetchFolder(target.folder, open, context);
   if ("bundle" in target) return fetchBare(target.bundle, open, context);
+  // Whoever came by it through a connector has no token of their own, so the store could not give it again.
+  const downloaded = join(holdingFolder(context), target.handle);
+  if (await statOf(join(downloaded, FILE.marker))) return fetchFolder(downloaded, open, context);
   return (await openStore(await loadSettings(options, context), context)).fetch(target.handle, open);
 }
 
@@ -80,7 +84,10 @@ async function fetchFolder(typed: string, open: Opener<Unpacked>, context: Conte
   const isStoreEntry = handleOfFolder(basename(typed)) !== undefined;
   const path = isStoreEntry ? typed : await realpath(typed);
   const handle = handleOfFolder(basename(path)) ?? (await handleFromMarker(path, context));
-  return fetchFrom({ handle, path }, open, context);
+  const fetched = await fetchFrom({ handle, path }, open, context);
+  // There the marker is our own record of what the service answered.
+  const isFromService = dirname(path) === holdingFolder(context);
+  return isFromService ? { ...fetched, publication: { ...fetched.publication, senderVerified: true } } : fetched;
 }
 
 async function handleFromMarker(path: string, context: Context): Promise<string> {
