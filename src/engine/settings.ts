@@ -2,22 +2,32 @@ import { readFile } from "node:fs/promises";
 import { userInfo } from "node:os";
 import { join, resolve } from "node:path";
 import { writeFile } from "atomically";
+import type { ParseError } from "jsonc-parser";
 import { z } from "zod";
 import type { Context } from "./context.ts";
 import { Failure, ifMissing } from "./errors.ts";
 import { makePrivateFolder, OWNER_ONLY } from "./scratch.ts";
 import { decodeText } from "./text.ts";
 
+const patternId = z
+  .string()
+  .regex(/^[a-z][a-z0-9-]{0,39}$/, "An id is a lower-case letter, then up to 39 of them, digits or hyphens");
+
+/** A blank is how people unset it, and counts as unset wherever a setting is read. */
+const blankable = z
+  .string()
+  .nullish()
+  .transform((value) => value?.trim() || undefined)
+  .optional();
+
 const redactionSchema = z.strictObject({
-  patterns: z
-    .array(z.strictObject({ id: z.string().regex(/^[a-z][a-z0-9-]{0,39}$/), pattern: z.string().min(1) }))
-    .optional(),
+  patterns: z.array(z.strictObject({ id: patternId, pattern: z.string().min(1) })).optional(),
   values: z.array(z.string().min(1)).optional(),
 });
 
 const configSchema = z.strictObject({
-  store: z.string().trim().min(1).optional(),
-  name: z.string().trim().min(1).optional(),
+  store: blankable,
+  name: blankable,
   redaction: redactionSchema.optional(),
 });
 
@@ -80,18 +90,27 @@ export function typedPath(path: string, { cwd, home }: Pick<Context, "cwd" | "ho
 export async function readConfig(context: Context): Promise<Config> {
   const file = configFile(context);
   const bytes = await readFile(file).catch(ifMissing);
-  const text = bytes ? decodeText(bytes).trim() : "";
-  if (!text) return {};
+  const text = bytes ? decodeText(bytes) : "";
+  if (!text.trim()) return {};
   let json: unknown;
   try {
-    json = JSON.parse(text);
+    json = JSON.parse(text.trim());
   } catch {
     // The parser's message would quote the file, which can list secret values.
-    throw new Failure("bad-settings", `${file} is not valid JSON.`);
+    throw new Failure("bad-settings", `${file} is not valid JSON${await faultIn(text)}.`);
   }
   const parsed = configSchema.safeParse(json);
   if (!parsed.success) throw new Failure("bad-settings", `${file}:\n${z.prettifyError(parsed.error)}`);
   return parsed.data;
+}
+
+async function faultIn(text: string): Promise<string> {
+  const { parse } = await import("jsonc-parser");
+  const errors: ParseError[] = [];
+  parse(text, errors, { disallowComments: true });
+  if (!errors[0]) return "";
+  const line = text.slice(0, errors[0].offset).split("\n").length;
+  return ` at line ${line}. Look there for a comment, a comma too many or too few, or a backslash that is not doubled`;
 }
 
 export async function updateConfig(change: Config, context: Context): Promise<void> {

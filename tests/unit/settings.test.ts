@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { doctor } from "../../src/engine/operations/doctor.ts";
 import { init } from "../../src/engine/operations/init.ts";
 import { projectRoot } from "../../src/engine/project.ts";
 import { configFile, loadSettings } from "../../src/engine/settings.ts";
@@ -47,6 +48,31 @@ test("a broken config file is named and not quoted", async () => {
   const failure = await loadSettings({}, unset(box).context()).catch((error) => error);
   expect(failure.code).toBe("bad-settings");
   expect(failure.message).not.toContain(fakeToken(1).slice(0, 8));
+});
+
+test.each([
+  ["a comment", '// ours\n"name": "Ada"', 3],
+  ["a trailing comma", '"name": "Ada",', 4],
+  ["a Windows path as it is pasted", '"store": "C:\\Users\\ada"', 3],
+])("a config file with %s is refused with its line", async (_, body, line) => {
+  const box = sandbox();
+  box.write(CONFIG, `\n{\n${body}\n}`);
+  await expect(loadSettings({}, unset(box).context())).rejects.toThrow(`not valid JSON at line ${line}.`);
+});
+
+test("a blank or null setting is unset", async () => {
+  const box = sandbox();
+  box.write(CONFIG, '{"store": " ", "name": null}');
+  const settings = await loadSettings({}, unset(box).context());
+  expect(settings).toMatchObject({ store: { source: "default" }, name: { source: "default" } });
+});
+
+test("doctor shows no credential that stands in a setting", async () => {
+  const box = sandbox();
+  const options = { store: join(box.root, fakeToken(1)), name: fakeToken(2) };
+  const { settings } = await doctor(options, unset(box).context());
+  expect(settings.store.value).toBe(join(box.root, "[redacted:github-token#1]"));
+  expect(settings.name.value).toBe("[redacted:github-token#2]");
 });
 
 test("init keeps the other settings, and saves nothing when the store cannot be made", async () => {

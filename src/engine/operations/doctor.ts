@@ -7,6 +7,7 @@ import { findProgram } from "../hosts/program.ts";
 import { configFile, isUrl, loadSettings, type Setting, type SettingsOptions } from "../settings.ts";
 import { readIdentity } from "../store/identity.ts";
 import { fingerprintOf } from "../store/keys.ts";
+import { userRedactor } from "../user-redactor.ts";
 import { hookInstalled } from "../wiring/installed.ts";
 import { age, count } from "../wording.ts";
 import { proveRoundTrip } from "./round-trip.ts";
@@ -49,9 +50,11 @@ export async function doctor(options: SettingsOptions, context: Context): Promis
     const { store, name, redaction } = await loadSettings(options, context);
     const { patterns = [], values = [] } = redaction;
     const added = `${count(patterns.length, "pattern")} and ${count(values.length, "value")} of your own`;
+    // This is the output that people paste into a bug report.
+    const redactor = await userRedactor(undefined, context);
     diagnosis.settings = {
-      store,
-      name,
+      store: { ...store, value: await redactor.redact(store.value) },
+      name: { ...name, value: await redactor.redact(name.value) },
       redaction: { value: added, source: patterns.length + values.length > 0 ? "config" : "default" },
     };
     if (store.source !== "default") return [];
