@@ -22,7 +22,8 @@ export async function readNote(path: string, context: Context): Promise<string> 
     }
   } catch (error) {
     if (!systemCode(error)) throw error;
-    throw new Failure("file-not-found", `The note at ${path} could not be read (${systemCode(error)}).`);
+    const cause = systemCode(error) === "ENOENT" ? "is not there" : `could not be read (${systemCode(error)})`;
+    throw new Failure("file-not-found", `The note's file, ${path}, ${cause}.`);
   }
   return decodeText(Buffer.concat(chunks));
 }

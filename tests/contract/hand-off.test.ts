@@ -30,6 +30,16 @@ describe("hand-off", () => {
     expect(await ada.json(["hand-off"])).toMatchObject({ status: 0, ok: true, alreadyPublished: true });
   });
 
+  test("is picked up with --resume before the handle too, and not with no handle", async () => {
+    const { ada } = team();
+    const { handle } = await ada.json(["hand-off"]);
+    expect(await ada.json(["pick-up", "--resume", handle])).toMatchObject({ handle, resumed: { host: "claude" } });
+    expect(await ada.json(["pick-up", "--resume", "codex"])).toMatchObject({
+      status: 2,
+      error: { message: "No hand-off was named." },
+    });
+  });
+
   test("knows the values in the .env at the repository's root when the session began below it", async () => {
     const { box, ada } = team();
     const password = seededText("root", 14);

@@ -3,9 +3,9 @@ import type { Command } from "commander";
 import type { Context } from "../../engine/context.ts";
 import { Failure } from "../../engine/errors.ts";
 import { frame } from "../../engine/frame.ts";
-import { type PickUp, pickUp } from "../../engine/operations/pick-up.ts";
+import { type PickUp, type PickUpOptions, pickUp } from "../../engine/operations/pick-up.ts";
 import type { Resumed } from "../../engine/operations/resume.ts";
-import { RESUME_TARGETS, type ResumeTarget } from "../../engine/resume/targets.ts";
+import { RESUME_TARGETS } from "../../engine/resume/targets.ts";
 import { count, shellWord, someOf } from "../../engine/wording.ts";
 import { action, examples, repeated } from "../action.ts";
 import { styledDigest } from "../output/digest.ts";
@@ -24,7 +24,8 @@ interface Flags extends StoreFlags {
 
 export default function define(command: Command): void {
   command
-    .argument("<handle|path...>", "the line that you were sent, a publication's folder or a bundle")
+    .usage("[options] <handle|path...>")
+    .argument("[handle|path...]", "the line that you were sent, a publication's folder or a bundle")
     .option("--out <folder>", "unpack there (default: your own state folder)")
     .option("--wait <seconds>", "wait this long for it to arrive")
     .option("--apply", "bring this checkout's working tree to the sender's state")
@@ -36,12 +37,11 @@ export default function define(command: Command): void {
     const { out, apply, trust, wait } = options;
     const request = {
       ...settingsOptions(options),
-      target: args.join(" "),
+      ...targetAndHost(args, options.resume),
       out,
       apply,
       trust,
       waitSeconds: wait === undefined ? undefined : Number(wait),
-      resume: typeof options.resume === "string" ? parseHost(options.resume) : options.resume,
       confirm: interactive ? askTrust : undefined,
     };
     const result = await pickUp(request, context);
@@ -55,12 +55,22 @@ export default function define(command: Command): void {
   });
 }
 
-function parseHost(typed: string): ResumeTarget {
-  const host = RESUME_TARGETS.find((name) => name === typed.trim().toLowerCase());
-  if (host) return host;
-  throw new Failure("usage", `"${typed}" is not a host.`, {
-    remedy: `Give --resume one of ${RESUME_TARGETS.join(", ")}, or nothing.`,
-  });
+function targetAndHost(args: string[], typed: Flags["resume"]): Pick<PickUpOptions, "target" | "resume"> {
+  const word = typeof typed === "string" ? typed : undefined;
+  const host = RESUME_TARGETS.find((name) => name === word?.trim().toLowerCase());
+  if (word !== undefined && !host) {
+    // In `pick-up --resume HANDLE` the flag, whose value is optional, has taken the handle.
+    if (args.length === 0) return { target: word, resume: true };
+    throw new Failure("usage", `"${word}" is not a host.`, {
+      remedy: `Give --resume one of ${RESUME_TARGETS.join(", ")}, or nothing.`,
+    });
+  }
+  if (args.length === 0) {
+    throw new Failure("usage", "No hand-off was named.", {
+      remedy: "Paste the line that the sender gave you, or take a handle from `overtoyou list`.",
+    });
+  }
+  return { target: args.join(" "), resume: host ?? typed === true };
 }
 
 function askTrust(path: string, diff: string): Promise<boolean> {
@@ -69,8 +79,10 @@ function askTrust(path: string, diff: string): Promise<boolean> {
 }
 
 async function offerToRun(command: string[], context: Context): Promise<void> {
+  const { findProgram, startProgram } = await import("../../engine/hosts/program.ts");
+  const [name = ""] = command;
+  if (!findProgram(name, context)) return notice(yellow(`First put \`${name}\` on the PATH: it is not there now.`));
   if (!(await confirm("Run it now?", true))) return;
-  const { startProgram } = await import("../../engine/hosts/program.ts");
   await once(startProgram(command, { stdio: "inherit" }, context), "exit");
 }
 

@@ -12,6 +12,7 @@ export function savedText({ checkpoint, copy }: SavedCheckpoint): Text {
       [green("Saved"), " checkpoint ", cyan(name), `: ${topic}`],
       copy && `A copy to commit is at ${copy}. Read it first: redaction can miss a credential.`,
       reduced && yellow(`It has the notes and the repository but not the conversation: ${reduced}`),
+      reduced && "To have it too, save again with --session ID. `overtoyou sessions` lists the ids.",
       notesWritten !== created && dim("No notes were given. --goal, --next and --note add what only you know."),
     ),
     [bold("You can start a fresh session now."), " If it does not open with this checkpoint, run there:"],
