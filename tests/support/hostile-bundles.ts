@@ -43,7 +43,7 @@ const after = (bytes) => Buffer.concat([GOOD_BUNDLE, Buffer.from(bytes)]);
 const BOMB = 16 << 20;
 
 /** Each maker takes an absolute folder that the test owns: where a name or link would lead, were a guard to fail. */
-export const HOSTILE_BUNDLES = {
+const HOSTILE_BUNDLES = {
   "unsafe-name": {
     "a parent folder": () => listed("../escaped.txt"),
     "a parent folder further in": () => artifacts("a/../../../escaped.txt"),

@@ -34,7 +34,7 @@ export interface JournalEntry extends SessionName {
 const FOLDER_NAME = /^[0-9a-f]{16}-[0-9a-f]{16}$/;
 
 export const sessionKey = ({ host, id }: SessionName): string => keyOf(host, id);
-export const journalsFolder = (context: Context): string => join(context.stateFolder, "journal");
+const journalsFolder = (context: Context): string => join(context.stateFolder, "journal");
 
 /** One session's folder: its entry, the copies of its records, and the claims of hooks that must act once. */
 export class Journal {

@@ -53,7 +53,7 @@ function withWayOut(error: unknown): unknown {
   return new Failure("git-failed", error.message, { remedy: "Mend the repository, or go on with --no-code." });
 }
 
-export class Capture {
+class Capture {
   readonly #repository: Repository;
   readonly #options: CaptureOptions;
   readonly #context: Context;

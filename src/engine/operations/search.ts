@@ -36,7 +36,7 @@ export interface SearchResult {
   digestOnly: boolean;
 }
 
-export const SEARCH_DEFAULTS = { limit: 30, contextLines: 1 };
+const SEARCH_DEFAULTS = { limit: 30, contextLines: 1 };
 const EXCERPT = { places: 3, characters: 200, subject: 100 };
 const OPEN_CALLS = 100;
 const PASSAGE_OVERHEAD = 200;

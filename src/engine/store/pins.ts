@@ -19,7 +19,7 @@ const pinSchema = z.object({
 });
 
 /** One file for each name, so that two hand-offs at once lose no pin. */
-export async function pinFile(store: string, name: string, context: Context): Promise<string> {
+async function pinFile(store: string, name: string, context: Context): Promise<string> {
   const realStore = (await realpath(store).catch(ifMissing)) ?? store;
   return join(context.configFolder, "pins", `${codeOf(sha256(`${realStore}\n${foldName(name)}`))}.json`);
 }

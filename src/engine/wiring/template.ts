@@ -13,7 +13,7 @@ const PLACEHOLDER = /\{\{([^{}]*)\}\}/g;
  * Fills each `{{name}}`, and keeps the lines between `{{#name}}` (or `{{^name}}`) and `{{/name}}` where that is true
  * (or false). Values are not read again, so they stay text.
  */
-export function fill(template: string, values: Values, source: string): string {
+function fill(template: string, values: Values, source: string): string {
   const lookUp = (name: string) => {
     if (Object.hasOwn(values, name)) return values[name];
     throw new Failure("kit-refused", `Nothing fills the placeholder {{${name}}} in ${source}.`, {

@@ -17,7 +17,7 @@ import { openTerminal } from "./terminal.ts";
 export const REAL_HOSTS = Object.keys(CLIENTS);
 const CLIENT_TIMEOUT_MS = 300_000;
 
-export const commandLine = (words) => words.map((word) => shellWord(word, process.platform)).join(" ");
+const commandLine = (words) => words.map((word) => shellWord(word, process.platform)).join(" ");
 
 function merged(base, added) {
   if (!isObject(base) || !isObject(added)) return added;

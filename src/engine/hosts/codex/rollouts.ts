@@ -24,7 +24,7 @@ export const metaIn = (record: JsonObject): JsonObject | undefined =>
       ? record
       : undefined;
 
-export const metaOf = (file: string): JsonObject => unlessUnreadable(() => firstInHead(file, '"id"', metaIn)) ?? {};
+const metaOf = (file: string): JsonObject => unlessUnreadable(() => firstInHead(file, '"id"', metaIn)) ?? {};
 
 export const parentOf = (meta: JsonObject): string | undefined =>
   asText(meta.parent_thread_id ?? asObject(asObject(asObject(meta.source).subagent).thread_spawn).parent_thread_id);
