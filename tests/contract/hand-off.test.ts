@@ -40,6 +40,13 @@ describe("hand-off", () => {
     });
   });
 
+  test("is said to need its path for a search only when it was picked up by its path", async () => {
+    const { ada, bea } = team();
+    const { handle, path } = await ada.json(["hand-off"]);
+    expect((await bea.run(["pick-up", path])).stdout).toContain("the path that you gave here");
+    expect((await bea.run(["pick-up", handle])).stdout).not.toContain("the path that you gave here");
+  });
+
   test("knows the values in the .env at the repository's root when the session began below it", async () => {
     const { box, ada } = team();
     const password = seededText("root", 14);

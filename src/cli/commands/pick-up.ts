@@ -87,13 +87,14 @@ async function offerToRun(command: string[], context: Context): Promise<void> {
 }
 
 function pickUpText(result: PickUp, context: Context): Text {
-  const { digest, path, manifest, differences, canApply, applied, resumed } = result;
+  const { digest, path, manifest, differences, canApply, applied, resumed, byPath } = result;
   const artifacts = manifest.files.flatMap((file) => (file.path.startsWith("artifacts/") ? file.path : []));
   return paragraphs(
     // What goes into a pipe is likely to be read by a model. A prompt to paste holds the Digest itself.
     !resumed?.prompt && (process.stdout.isTTY ? styledDigest(digest) : frame("hand-off", digest)),
     lines(
       [green("Verified"), ` and unpacked in ${path}`],
+      byPath && "If it is not in your store, give `search` and `view` the path that you gave here, not the handle.",
       artifacts.length > 0 && `It holds ${someOf(artifacts)}.`,
       ...differences.map(({ message, remedy }) => [yellow(message), remedy && ` ${remedy}`]),
       canApply && "Add --apply to bring the sender's code into this checkout.",

@@ -117,6 +117,6 @@ async function idleGlobs(options: SendOptions, changed: string[]): Promise<strin
 function noticesOf(withheld: Withheld): string[] {
   return Object.entries(WITHHELD).flatMap(([reason, explanation]) => {
     const paths = [...withheld].filter(([, why]) => why === reason).map(([path]) => path);
-    return paths.length > 0 ? `Not sent: ${someOf(paths)} (${explanation}).` : [];
+    return paths.length > 0 ? `Not sent as code: ${someOf(paths)} (${explanation}).` : [];
   });
 }

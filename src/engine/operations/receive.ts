@@ -35,6 +35,8 @@ export interface Received {
   published?: string | undefined;
   expires?: string | undefined;
   encrypted: boolean;
+  /** It was named by its path, so the store may not know its handle. */
+  byPath?: boolean | undefined;
 }
 
 /** Verifies a bundle while unpacking it to a private folder, then renames that into place. */
@@ -43,13 +45,13 @@ export async function receive(options: ReceiveOptions, context: Context): Promis
   if (out) await checkDestination(out);
   return withScratch(context, async (scratch) => {
     const folder = join(scratch, "unpacked");
-    const { publication, opened } = await waiting(options.waitSeconds ?? 0, context, (context) =>
+    const { publication, opened, byPath } = await waiting(options.waitSeconds ?? 0, context, (context) =>
       fetchTarget(options, (bundle) => unpackAfresh(bundle, folder, context), context),
     );
     const { handle, sender, senderVerified, published, expires, encrypted } = publication;
     if (out) await moveIntoPlace(folder, opened.manifest, out);
     const path = out ?? (await keep(folder, opened.manifest, handle, context));
-    return { handle, ...opened, path, sender, senderVerified, published, expires, encrypted };
+    return { handle, ...opened, path, sender, senderVerified, published, expires, encrypted, byPath };
   });
 }
 

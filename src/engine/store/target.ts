@@ -33,10 +33,10 @@ export async function fetchTarget(
   options: SettingsOptions & { target: string },
   open: Opener<Unpacked>,
   context: Context,
-): Promise<Fetched> {
+): Promise<Fetched & { byPath?: boolean }> {
   const target = await interpret(options.target.trim(), context);
-  if ("folder" in target) return fetchFolder(target.folder, open, context);
-  if ("bundle" in target) return fetchBare(target.bundle, open, context);
+  if ("folder" in target) return { ...(await fetchFolder(target.folder, open, context)), byPath: true };
+  if ("bundle" in target) return { ...(await fetchBare(target.bundle, open, context)), byPath: true };
   // Whoever came by it through a connector has no token of their own, so the store could not give it again.
   const downloaded = join(holdingFolder(context), target.handle);
   if (await statOf(join(downloaded, FILE.marker))) return fetchFolder(downloaded, open, context);
