@@ -6,24 +6,18 @@ import type { Server } from "@modelcontextprotocol/server";
 import type { Context } from "../../engine/context.ts";
 import { Failure } from "../../engine/errors.ts";
 import { firstText } from "../../engine/hosts/hook-contract.ts";
-import type { HostName } from "../../engine/hosts/names.ts";
+import { HOST_NAMES, type HostName } from "../../engine/hosts/names.ts";
 import { projectRoot } from "../../engine/project.ts";
 import { typedPath } from "../../engine/settings.ts";
 
-const CLIENT_NAMES: Record<string, HostName> = {
-  "claude-code": "claude",
-  codex: "codex",
-  gemini: "gemini",
-  opencode: "opencode",
-  copilot: "copilot",
-  cursor: "cursor",
-};
+/** A client's name begins with its host's. Claude's desktop app begins so too, and has no sessions that we can read. */
+const clientNameOf = (host: HostName): string => (host === "claude" ? "claude-code" : host);
 const ROOTS_PATIENCE_MS = 3000;
 const TAIL_BYTES = 1 << 20;
 
 export function hostOf(server: Server): HostName | undefined {
   const name = server.getClientVersion()?.name.toLowerCase() ?? "";
-  return Object.entries(CLIENT_NAMES).find(([start]) => name.startsWith(start))?.[1];
+  return HOST_NAMES.find((host) => name.startsWith(clientNameOf(host)));
 }
 
 /** The working directory, unless it is where a desktop app starts its servers. */
@@ -91,5 +85,6 @@ export async function callingSession(
 export const withoutSessionVariables = (env: Context["env"]): Context["env"] =>
   Object.fromEntries(Object.entries(env).filter(([name]) => !SESSION_VARIABLE.test(name)));
 
-const SESSION_VARIABLE =
-  /^(?:CLAUDECODE|(?:GEMINI|COPILOT)_CLI|OPENCODE|CURSOR_AGENT|(?:CLAUDE|CODEX|GEMINI|COPILOT|OPENCODE|CURSOR)_\w*(?:SESSION|THREAD|CONVERSATION)_ID)$/;
+const SESSION_VARIABLE = new RegExp(
+  `^(?:CLAUDECODE|(?:GEMINI|COPILOT)_CLI|OPENCODE|CURSOR_AGENT|(?:${HOST_NAMES.join("|").toUpperCase()})_\\w*(?:SESSION|THREAD|CONVERSATION)_ID)$`,
+);

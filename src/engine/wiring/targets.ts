@@ -1,8 +1,9 @@
 import { Failure } from "../errors.ts";
+import { HOST_NAMES } from "../hosts/names.ts";
 import type { Wiring } from "./wiring.ts";
 
 /** The hosts, and Claude's desktop app, which has settings of its own. */
-export const TARGETS = ["claude", "claude-desktop", "codex", "gemini", "opencode", "copilot", "cursor"] as const;
+export const TARGETS = [...HOST_NAMES, "claude-desktop"] as const;
 export type Target = (typeof TARGETS)[number];
 
 /** A name as people type it: "Claude Code", "gemini-cli". */
