@@ -66,9 +66,9 @@ describe("escapes", () => {
   });
 });
 
-describe("a string with escaped line ends", () => {
-  // Read as one line, the value would run on into the escape.
-  const lines = (middle) => `- value: ${middle}\\n  name: DB_PASSWORD`;
+describe("a string with escapes", () => {
+  // Read with its escapes in place, the value would run on into the closing quote.
+  const cookie = (last) => `example.test\\tFALSE\\t/\\tTRUE\\t0\\tapp\\t${last}`;
 
   test.each([
     ["alone", (inside) => `"${inside}"`],
@@ -76,7 +76,7 @@ describe("a string with escaped line ends", () => {
     ["after a line with an open quote", (inside) => `a 3" pipe\nrun("${inside}")\n`],
     ["twice on a line", (inside) => `["${inside}", "${inside}"]`],
   ])("loses only the value, %s", async (_, place) => {
-    expect(await redact(place(lines(password)))).toBe(place(lines("[redacted:secret#1]")));
+    expect(await redact(place(cookie(createRandom(4).chars("h", 32))))).toBe(place(cookie("[redacted:cookie#1]")));
   });
 
   test("is read from its own first line", async () => {

@@ -2,17 +2,8 @@
 import { describe, expect, test } from "vitest";
 import { Redactor } from "../../src/engine/redact/redactor.ts";
 import { fakeToken } from "../support/credentials.ts";
+import { expectMarked } from "../support/marked.ts";
 import { createRandom } from "../support/random.ts";
-
-/** Exactly the «marked» spans of the template go. */
-async function expectMarked(template) {
-  const expected = createRandom(template.length).fill(template).value;
-  let text = expected.replace(/[«»]/g, "");
-  for (const { start, end } of (await new Redactor().find(text)).reverse()) {
-    text = `${text.slice(0, start)}«${text.slice(start, end)}»${text.slice(end)}`;
-  }
-  expect(text).toBe(expected);
-}
 
 describe("a key file", () => {
   const [begin, end] = ["BEGIN", "END"].map((edge) => `-----${edge} ${["RSA PRIVATE", "KEY"].join(" ")}-----`);
@@ -57,6 +48,27 @@ test("a token is found at any position of a long text, in any script", async () 
     expect(await new Redactor().find(`${"ж ".repeat(length).slice(-length || undefined)}${fakeToken(1)}`)).toEqual([
       { rule: "github-token", start: length, end: length + 40 },
     ]);
+  }
+});
+
+test.each([-8, -3, 0, 100])(
+  "a token and a known value are found at the end of 1 MiB and %i characters",
+  async (more) => {
+    const length = (1 << 20) + more;
+    const text = `${fakeToken(1)} osprey nest`.padStart(length);
+    expect(await new Redactor({ values: ["osprey nest"] }).find(text)).toEqual([
+      { rule: "github-token", start: length - 52, end: length - 12 },
+      { rule: "known-value", start: length - 11, end: length },
+    ]);
+  },
+);
+
+test("plain words are found in base64, however seldom its case changes", async () => {
+  const random = createRandom(1);
+  const redactor = new Redactor({ values: ["osprey nesting site"] });
+  for (let round = 0; round < 50; round++) {
+    const block = Buffer.from(`${random.word()} ${random.word()} osprey nesting site`).toString("base64");
+    expect(await redactor.redact(`data: ${block}`)).toContain("[redacted:known-value#1]");
   }
 });
 
