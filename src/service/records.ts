@@ -44,7 +44,7 @@ export function placeOfBundle(key: string): Place {
 }
 
 /** Sorts newest first. */
-export const positionOf = ({ owner, handle, published }: PublicationRecord): string =>
+const positionOf = ({ owner, handle, published }: PublicationRecord): string =>
   `${String(END_OF_TIME - Date.parse(published)).padStart(13, "0")}.${owner}.${withoutSlug(handle)}`;
 
 const recordKey = ({ owner, handle }: Place) => `records/${owner}/${withoutSlug(handle)}.json`;

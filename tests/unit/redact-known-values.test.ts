@@ -168,3 +168,10 @@ test("finding learns nothing", async () => {
   expect(await redactor.find(`a ${fakeToken(1)}`)).toEqual([{ rule: "github-token", start: 2, end: 42 }]);
   expect(await redactor.find(fakeToken(1).slice(-14))).toEqual([]);
 });
+
+test("a team's value goes in either Unicode form, however it was saved", async () => {
+  const forms = ["NFC", "NFD"].map((form) => "blue heron café".normalize(form));
+  for (const value of forms) {
+    expect(await new Redactor({ values: [value] }).redact(forms.join(" and "))).not.toContain("heron");
+  }
+});

@@ -217,8 +217,10 @@ function refusalOf({ artifacts, code }: Distilled): Failure | undefined {
   const refusals = [...artifacts.refusals, ...code.refusals];
   if (refusals.length === 0) return undefined;
   const files = count(new Set(refusals.map(({ path }) => path)).size, "file was", "files were");
-  const message = `${files} refused:\n${refusals.map((refusal) => `  ${describeRefusal(refusal)}`).join("\n")}`;
-  const remedy = FAILURES[code.refusals.length > 0 ? "code-refused" : "artifact-refused"].remedy;
+  const message = `${files} refused:\n  ${[...new Set(refusals.map(describeRefusal))].join("\n  ")}`;
+  const forArtifacts = artifacts.refusals.length > 0 ? " A refused --artifact must be left out as well." : "";
+  const remedy =
+    code.refusals.length > 0 ? FAILURES["code-refused"].remedy + forArtifacts : FAILURES["artifact-refused"].remedy;
   return new Failure(artifacts.refusals.length > 0 ? "artifact-refused" : "code-refused", message, {
     remedy,
     details: { refusals },

@@ -1,4 +1,5 @@
 // A session is scanned in batches, on this thread or another.
+import { createHash } from "node:crypto";
 import canonicalJson from "fast-json-stable-stringify";
 import type { Event } from "../transcript/events.ts";
 import type { Scan, TeamPattern } from "./detector.ts";
@@ -29,22 +30,41 @@ export function mapTexts(value: unknown, change: (text: string, isJson: boolean)
   return copy;
 }
 
-export async function scanBatch(items: readonly Item[], teamPatterns: readonly TeamPattern[]): Promise<Scans> {
-  const texts: string[] = [];
-  const unsent = new Set<number>();
-  for (const item of items) {
-    if ("event" in item) mapTexts(item.event, (text) => texts.push(text));
-    else unsent.add(texts.push(item.unsent) - 1);
+/** A shorter text is quicker to scan again than to recognise. */
+const WORTH_RECOGNISING = 1024;
+const TEXTS_REMEMBERED = 8192;
+const LAYERS_REMEMBERED = 32;
+
+export type BatchScanner = (items: readonly Item[]) => Promise<Scans>;
+
+/** Sessions repeat themselves, as when a file is read twice, so it scans a long text only once. */
+export function batchScanner(teamPatterns: readonly TeamPattern[]): BatchScanner {
+  const earlier = new Map<string, Scan | undefined>();
+
+  async function scan(text: string): Promise<Scan | undefined> {
+    const key = text.length >= WORTH_RECOGNISING && createHash("sha256").update(text, "utf16le").digest("base64");
+    if (key && earlier.has(key)) return earlier.get(key);
+    const found = await scanText(text, teamPatterns);
+    const telling = found.hits.length + found.layers.length + found.inherited > 0 ? found : undefined;
+    if (earlier.size === TEXTS_REMEMBERED) earlier.clear();
+    // A hit's value would keep its whole text alive.
+    if (key && found.hits.length === 0 && found.layers.length <= LAYERS_REMEMBERED) earlier.set(key, telling);
+    return telling;
   }
-  // Hosts repeat themselves: a file is read twice, or written and then shown.
-  const latestOfLength = new Map<number, number>();
-  const scans: Scans = [];
-  for (const text of texts) {
-    const earlier = latestOfLength.get(text.length) ?? -1;
-    latestOfLength.set(text.length, scans.length);
-    const scan = texts[earlier] === text ? scans[earlier] : await scanText(text, teamPatterns);
-    scans.push(scan && scan.hits.length + scan.layers.length + scan.inherited > 0 ? scan : undefined);
-  }
-  // What does not travel must not move the numbering, or a dry run's own output would change the bundle.
-  return scans.map((scan, index) => (scan && unsent.has(index) ? { ...scan, inherited: 0 } : scan));
+
+  return async (items) => {
+    const scans: Scans = [];
+    for (const item of items) {
+      if ("unsent" in item) {
+        // What does not travel must not move the numbering, or a dry run's own output would change the bundle.
+        const found = await scan(item.unsent);
+        scans.push(found && { ...found, inherited: 0 });
+        continue;
+      }
+      const texts: string[] = [];
+      mapTexts(item.event, (text) => texts.push(text));
+      for (const text of texts) scans.push(await scan(text));
+    }
+    return scans;
+  };
 }

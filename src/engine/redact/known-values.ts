@@ -64,7 +64,9 @@ export class KnownValues {
 
   /** Adds a value, distinctive or not. */
   insist(value: string): void {
-    this.#addForms({ rule: KNOWN_VALUE, value }, value, true);
+    const known = { rule: KNOWN_VALUE, value };
+    for (const text of new Set([value, value.normalize("NFC"), value.normalize("NFD")]))
+      this.#addForms(known, text, true);
   }
 
   /** Adds a credential if it is distinctive, and whatever it decodes to. */

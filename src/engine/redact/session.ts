@@ -3,7 +3,7 @@ import canonicalJson from "fast-json-stable-stringify";
 import type { Context } from "../context.ts";
 import type { Event } from "../transcript/events.ts";
 import { Answers } from "./answers.ts";
-import { type Item, mapTexts, type Scans, scanBatch } from "./batches.ts";
+import { batchScanner, type Item, mapTexts, type Scans } from "./batches.ts";
 import type { Scan } from "./detector.ts";
 import type { Redacted, Redactor } from "./redactor.ts";
 import { Spool } from "./spool.ts";
@@ -70,6 +70,7 @@ export async function scanSession(
     for (const scan of scans) if (scan) redactor.remember(scan);
     scansOfBatches.add(scans);
   };
+  const scanHere = batchScanner(redactor.teamPatterns);
   let thread: ScanningThread | undefined;
   let characters = 0;
   try {
@@ -79,7 +80,7 @@ export async function scanSession(
       if (!thread && characters > context.limits.oneThreadCharacters && availableParallelism() > 1) {
         thread = new (await import("./thread.ts")).ScanningThread(redactor.teamPatterns);
       }
-      if (!thread) keep(await scanBatch(batch, redactor.teamPatterns));
+      if (!thread) keep(await scanHere(batch));
       thread?.send(batches.flush());
       if (thread?.waiting === BATCHES_AHEAD) keep(await thread.take());
     }

@@ -13,7 +13,7 @@ export interface Hit extends Span {
   parts?: string[] | undefined;
 }
 
-export const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
+const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
 
 export const inOrder = (a: Span, b: Span): number => a.start - b.start || b.end - a.end;
 

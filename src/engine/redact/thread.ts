@@ -2,7 +2,7 @@
 import { on } from "node:events";
 import { deserialize } from "node:v8";
 import { parentPort, Worker, workerData } from "node:worker_threads";
-import { type Scans, scanBatch } from "./batches.ts";
+import { batchScanner, type Scans } from "./batches.ts";
 import type { TeamPattern } from "./detector.ts";
 
 /** The worker keeps nothing from one batch to the next, so a small nursery serves. */
@@ -41,7 +41,8 @@ export class ScanningThread {
 }
 
 async function serve(port: NonNullable<typeof parentPort>, teamPatterns: TeamPattern[]): Promise<void> {
-  for await (const [batch] of on(port, "message")) port.postMessage(await scanBatch(deserialize(batch), teamPatterns));
+  const scan = batchScanner(teamPatterns);
+  for await (const [batch] of on(port, "message")) port.postMessage(await scan(deserialize(batch)));
 }
 
 // A rejection here reaches the main thread as the worker's error.

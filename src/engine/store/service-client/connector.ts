@@ -1,4 +1,5 @@
 // The route on which the host holds the token: the agent calls the service's tools, and we only move the bytes.
+
 import { copyFile, readdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
@@ -9,6 +10,7 @@ import { Failure, ifMissing } from "../../errors.ts";
 import { encodeStored, FORMAT, parseStored } from "../../formats.ts";
 import { makePrivateFolder, OWNER_ONLY, withScratch } from "../../scratch.ts";
 import { FILE, type Marker } from "../folder/marker.ts";
+import { holdingFolder } from "../held.ts";
 import type { Draft } from "../store.ts";
 import { referredUrl } from "./address.ts";
 import { openFirstTrueCopy } from "./copies.ts";
@@ -89,8 +91,6 @@ function understood<Tool extends ToolName>(tool: Tool, text: string, subject: st
 function isOffer(value: unknown): boolean {
   return TOOLS.overtoyou_publish.input.safeParse(value).success;
 }
-
-const holdingFolder = (context: Context) => join(context.stateFolder, "connector");
 
 /** Files a bundle and, last, what describes it. What was filed long ago goes. */
 async function hold(name: string, bundle: string, file: string, content: object, context: Context): Promise<string> {

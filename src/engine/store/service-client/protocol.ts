@@ -6,7 +6,7 @@ import { LIMITS } from "../../limits.ts";
 import { oneLine } from "../../wording.ts";
 import { isHandle } from "../handle.ts";
 
-export const TITLE_LENGTH = 200;
+const TITLE_LENGTH = 200;
 export const PAGE_SIZE = { usual: 20, most: 250 };
 /** The field of the protected-resource metadata that names the client for `login`. */
 export const CLIENT_ID_FIELD = "overtoyou_client_id";
@@ -64,7 +64,7 @@ export function refusal(code: RefusalCode, subject: string): Failure {
   return new Failure(code, message(subject), options);
 }
 
-export const refusalSchema = z.object({ error: z.object({ code: z.enum(Object.keys(REFUSALS) as RefusalCode[]) }) });
+const refusalSchema = z.object({ error: z.object({ code: z.enum(Object.keys(REFUSALS) as RefusalCode[]) }) });
 
 const handle = z.string().refine(isHandle, "is not a handle");
 const pastedHandle = z.string().max(1000).describe("The handle that the sender gave");
