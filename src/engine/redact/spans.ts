@@ -13,8 +13,6 @@ export interface Hit extends Span {
   parts?: string[] | undefined;
 }
 
-const overlap = (a: Span, b: Span): boolean => a.start < b.end && b.start < a.end;
-
 export const inOrder = (a: Span, b: Span): number => a.start - b.start || b.end - a.end;
 
 /** Joins hits that overlap, so that no part of either is left. The result is in order. */
