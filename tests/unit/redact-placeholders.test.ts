@@ -76,3 +76,13 @@ test("a carriage return alone ends a line, and stays", async () => {
     "PORT=80\rDB_PASSWORD=[redacted:secret#1]\rHOST=db\r",
   );
 });
+
+test.each([
+  ["a placeholder", `[redacted:jwt#1]${seededText(1, 10)}42`, `${seededText(1, 10)}42`],
+  ["asterisks", `${seededText(1, 6)}***${seededText(2, 4)}42`],
+  ["a variable", `${seededText(1, 6)}\${a}${seededText(2, 4)}42`],
+])("a labelled password with %s in it also goes where nothing names it", async (_, labelled, bare = labelled) => {
+  const redactor = new Redactor();
+  await redactor.learn(`password=${labelled}`);
+  expect(await redactor.redact(`try ${bare} now`)).toMatch(/^try \[redacted:secret#\d\] now$/);
+});

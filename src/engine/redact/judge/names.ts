@@ -39,13 +39,15 @@ const SECRET_KEYS =
   encryption encrypt enc decryption crypto cipher aes signing sign hmac jwt session shared preshared license licence
   service server subscription storage deploy write root role unseal recovery webhook ingest integration stream
   function functions security validation registration activation product`);
+/** Before "key", these make it one that a person may have chosen. */
+const CHOSEN_KEYS = wordSet("pragma option secret shared preshared wifi wpa wep");
 /** Before "key" or "token", these make it no secret at all. */
 const OPEN_QUALIFIERS = wordSet(`public pub publishable site cache idempotency idempotence foreign partition sort row
   object dedupe dedup lookup index query translation host rsa dsa ecdsa eddsa gpg pgp recipient verify verifying page next
   continuation cursor pagination sync resume cancel cancellation change lock bos eos pad unk sep mask cls design recv`);
 
 const HINT_WORDS = wordSet(`session sessionid sessid phpsessid jsessionid sid cookie sig salt seed license licence login
-  authentication oauth ticket assertion verifier sk pat appid`);
+  authentication oauth ticket assertion verifier sk pat appid encrypt`);
 
 /** After a secret word, these leave the meaning as it was: API_KEY_PROD. */
 const VARIANTS = wordSet(`prod production live dev development test staging stage local old new current previous primary
@@ -61,7 +63,20 @@ const DESCRIPTORS = wordSet(`id ids name names file filename path dir url uri en
 export const NAME_KEYWORDS = [
   ...["pass", "pwd", "psw", "pw\b", "pat\b", "pin\b", "psk", "mdp\b", "sig\b", "sid\b", "sas\b", "tok\b", "otp\b"],
   ...["auth", "cred", "bearer", "jwt", "hmac", "pepper", "sess", "cookie", "salt", "seed", "licen", "login", "ticket"],
-  ...["appid", "assertion", "verifier", "clave", "sandi", "khẩu", "community", "clé", "cle\b", "clef", "_sk\b"],
+  ...[
+    "encrypt\b",
+    "appid",
+    "assertion",
+    "verifier",
+    "clave",
+    "sandi",
+    "khẩu",
+    "community",
+    "clé",
+    "cle\b",
+    "clef",
+    "_sk\b",
+  ],
   ...PASSWORD_ENDINGS,
   ...TOKEN_ENDINGS,
   ...KEY_ENDINGS,
@@ -75,7 +90,7 @@ const ENDS = { password: endingIn(PASSWORD_ENDINGS), token: endingIn(TOKEN_ENDIN
 const NOT_A_KEY = /(?:mon|don|tur|hot|hoc|joc|whis|pub|public|host|site)keys?$/;
 const OPEN_NAME = /PublicKeyToken$|ClientRequestToken$|WebSocket-Key$/i;
 const NOT_A_PASS = wordSet(
-  "first second last next single multi two render by low high all tests final one per compiler",
+  "first second last next single multi two render by low high all tests final one per compiler fastcgi uwsgi scgi grpc",
 );
 
 /** Before "password", these name a caption or an action, whose value is a word in some language. */
@@ -100,14 +115,7 @@ function meaningOfWord(word: string, before: string): Meaning | undefined {
   if (ENDS.token.test(word) || TOKEN_WORDS.has(word)) return OPEN_QUALIFIERS.has(before) ? undefined : "token";
   if (!ENDS.key.test(word) && !KEY_WORDS.has(word)) return HINT_WORDS.has(word) ? "hint" : undefined;
   if (OPEN_QUALIFIERS.has(before) || NOT_A_KEY.test(word)) return undefined;
-  if (
-    before === "pragma" ||
-    before === "option" ||
-    before === "secret" ||
-    before === "shared" ||
-    before === "preshared"
-  )
-    return "password";
+  if (CHOSEN_KEYS.has(before)) return "password";
   return SECRET_KEYS.has(before) ? "token" : "hint";
 }
 
@@ -120,8 +128,7 @@ export const namesAKey = (name: string): boolean =>
 
 /** The only words that change the meaning of the next. */
 const QUALIFIERS = new Set([
-  "pragma",
-  "option",
+  ...CHOSEN_KEYS,
   ...SECRET_KEYS,
   ...OPEN_QUALIFIERS,
   ...NOT_A_PASS,

@@ -115,7 +115,7 @@ export const hasRandomStretch = (text: string): boolean =>
   wordShare(text) < 0.5 &&
   (text.match(/[A-Za-z\d]{5,}/g) ?? []).some((run) => piecesOf(run).length >= 3 && wordShare(run) < 0.45);
 
-const TECHNICAL_NUMBER = /(?<=[A-Za-z_-])(?:\d|16|32|64|128|256|384|512|509|25519)(?!\d)/g;
+const TECHNICAL_NUMBER = /(?<=[A-Za-z_-])(?:\d|16|32|64|128|256|384|512|509|25519|(?<=ERC)\d{2,4})(?!\d)/g;
 
 /** Words and nothing else, however they are joined: a name, a phrase or a plain password. */
 export function isWords(text: string): boolean {

@@ -1,5 +1,6 @@
 // The one idea of "a value that is not a reference, a type, a placeholder or prose".
-import { isSecretWord, type Meaning, namesAKey } from "./names.ts";
+import { isBuiltFromParts, isMasked, runsOnFromRemoved, withoutMarks, withoutRemoved } from "./marks.ts";
+import { isSecretWord, type Meaning } from "./names.ts";
 import {
   hasRandomStretch,
   isMixedRandom,
@@ -28,12 +29,25 @@ const INTERPOLATION = anyOf(
   /[$#]\{[\w{!#@ ][^}]*\}|\{\{.*\}\}|\{%.*%\}|<%.*%>|%\(\w+\)[sd]|%\{\w+\}|^\{[\w.[\]'"():!]*\}$/,
   /^(?:[$#]\{|\{\{|\{\$|<%|<\?)|^\$\d$|^%s(?:\W%s)+$|^:\w+:|^\$\w+::|^\$\w+\{\w+\}$|^\$[a-z_]{2,}(?:\W\$[a-z_]{2,})+$|^%[-\d.]*[a-z]$|^%[a-z_][\w():.]{2,}%$|\\\([\w.]+\)|^\$\([a-z_][\w.-]*(?:\s|\)|$)|^`[a-z]+\s/,
 );
-const VARIABLE = /^(?:[$@:!*&]|\$env:|\$\$|\\\$)([A-Za-z_][\w.>:/-]*)!?$/;
+const VARIABLE = /^(?![@!*&][A-Z]+\d{2,}!?$)(?:[$@:!*&]|\$env:|\$\$|\\\$)([A-Za-z_][\w.>:/-]*)!?$/;
 const LOCATION = anyOf(
   /^[a-z][\w+.-]*:\/\/|^(?:arn|vault|env|file|secrets?|ssm|kms|ref|urn|sha\d+|md5):|^ENC[[(]|^projects\/[\w-]+\//,
   /^(?:~|\.\.?|<project>)[\\/]|^[a-z]:\\|^[\w.+-]+@[a-z][a-z\d-]*(?:\.[a-z\d-]+)*\.[a-z]{2,}$/,
-  /^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[cm]?[jt]sx?|py|go|rs|md|html|png|svg|conf|toml|gpg|enc|age|sql|log|sh)$/,
-  /^[~^<>=v]*\d+\.\d+(?:\.[\dx*]+)*(?:[-+ ].*)?$|^\d{4}-\d\d-\d\d(?:[T ].*)?$|^#[\da-f]{3,8}$|^0x[\da-f]{40}$|^\d{1,4}-[a-z]{3,}$|^A[A-Z\d]{19}\/\d{8}\/|^(?:ISO|UTF|RFC|\[RFC)-?\d|^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|local|test|internal)(?::\d+)?$|^\d+(?:ms|s|m|h|d|px|em|rem|%)$/,
+  /^[\w./-]+\.(?:pem|key|crt|json|ya?ml|txt|p12|pfx|jks|env|[cm]?[jt]sx?|py|go|rs|md|html|png|svg|conf|toml|gpg|enc|age|sql|log|sh|jsonl|jpe?g|webp|pdf|csv|xml|zip|gz|rb|php|java)$/,
+  /^[~^<>=v]*\d+\.\d+(?:\.[\dx*]+)*(?:[-+ ].*)?$|^\d{4}-\d\d-\d\d(?:[T ].*)?$|^#[\da-f]{3,8}$|^0x[\da-f]{40}$|^(?:\d{1,3}|1024|2048|4096)-[a-z]{3,}$|^A[A-Z\d]{19}\/\d{8}\/|^(?:ISO|UTF|RFC|\[RFC)-?\d|^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|local|test|internal)(?::\d+)?$|^\d+(?:ms|s|m|h|d|px|em|rem|%)$/,
+);
+const OTHER_THING = anyOf(
+  // How a browser test finds the field, and how a page styles it.
+  /^(?:input|form)?[#.][a-z-]{0,40}(?:pass(?:word|wd)|secret|token)[a-z_-]*\d?$|^[a-z]*\[[a-z-]+[*^$]?=[^\]]+\]$|^\/\/[a-z*]+\[/,
+  /^(?:text|bg|border|colou?r)-[a-z]+-\d{1,2}0(?: |$)|^(?:mdi|fa|bi|icon)(?:-[a-z]+){1,3}$/,
+  // Addresses, amounts, bounds and migrations.
+  /^\d{1,3}(?:\.\d{1,3}){3}[:/]\d{1,5}$|^unix:\/|^[\d.]+%$|^[\d.]{1,4}[km]?[/x][\d.]{1,4}[km]?$|^\d+k-\d+k$/,
+  /^(?:min|max):\d+$|^\d{4,14}(?:_[a-z]+){3,}$/,
+  // Standards, advisories and products.
+  /^(?:http\/|oauth|tlsv?)\d(?:\.\d)?$|^(?:cwe|cve)-[\d-]+$|^ghsa(?:-\w{4}){3}$|^(?:1password|2fa)-[a-z]+$/,
+  /^(?:aes|sha|rsa|pbkdf)-?(?:[123]|128|192|256|384|512|2048|4096)(?:[-_](?:[a-z]{3,4}|sha\d+)|\([a-z]+\))?$/,
+  // An expression of an Azure template.
+  /^\[[a-z]+\(.*\)[\w.]*\]$/,
 );
 
 /** Says where the credential is kept, or is plainly some other kind of thing. */
@@ -41,7 +55,8 @@ export function isReference(value: string): boolean {
   if (
     INTERPOLATION.test(value) ||
     /<(?:[A-Z_-]{3,}|[A-Z]?[a-z_-]{3,}(?:[A-Z][a-z]{2,}){0,3})>/.test(value) ||
-    LOCATION.test(value)
+    LOCATION.test(value) ||
+    OTHER_THING.test(value)
   )
     return true;
   const variable = VARIABLE.exec(value)?.[1];
@@ -50,7 +65,8 @@ export function isReference(value: string): boolean {
   return /^\/[\w.@-]+(?:\/[\w.@-]*)*$/.test(value) && wordShare(value) > 0.55 && !isRandom(value);
 }
 
-const PATTERN_SYNTAX = /^\\b\(|\[\\[xu]|\[\^|\[[a-z\d]-[a-z\d]|\(\?[:=!<]|\\[dswb][+*{]|\.[*+]\??[)$]/i;
+const PATTERN_SYNTAX =
+  /^(?:\\(?:x[\da-f]{2}|u[\da-f]{4}|[0nrt])){1,3}$|^\\b\(|\[\\[xu]|\[\^|\[[a-z\d]-[a-z\d]|\(\?[:=!<]|\\[dswb][+*{]|\.[*+]\??[)$]/i;
 
 /** Words as a person picks them for a password, not as they name a thing or form a sentence. */
 function isChosenWords(value: string): boolean {
@@ -95,7 +111,8 @@ export function isCredential(value: string, meaning: Meaning, join: Join = "firm
       isToken && !NAMED_PARTS.test(value) && hasGeneratedPart(value) && !isPlaceholder(value) && !isReference(value)
     );
   }
-  if (isPlaceholder(value) || isReference(value) || PATTERN_SYNTAX.test(value)) return false;
+  if (isPlaceholder(value) || isReference(value)) return isCredentialAroundMarks(value, meaning);
+  if (PATTERN_SYNTAX.test(value)) return false;
   if (QUOTED_CODE.test(value) && (!isMixedRandom(value) || value.includes("://"))) return false;
   if (value.length > 24 && /abcdef/i.test(value) && isSequence(value)) return false;
   if (value.length > MAX_SPACED_LENGTH && value.includes(" ")) return false;
@@ -113,6 +130,17 @@ export function isCredential(value: string, meaning: Meaning, join: Join = "firm
     join === "firm" ||
     (value.length >= 6 && (UNLIKE_A_WORD.test(value) || (value.length >= 12 ? isRandom(value) : isMixedRandom(value))))
   );
+}
+
+/** Whether a value that has the mark of a stand-in or a template also has a credential's worth of its own characters. */
+function isCredentialAroundMarks(value: string, meaning: Meaning): boolean {
+  const own = withoutMarks(value);
+  if (own === value || /\s/.test(own)) return false;
+  if (runsOnFromRemoved(value)) return true;
+  if (isPlaceholder(own) || isReference(own)) return false;
+  if (withoutRemoved(value) !== value) return isCredential(own.replace(/^\W+/, ""), meaning, "loose");
+  if (meaning !== "password" || isMasked(value)) return false;
+  return isBuiltFromParts(value) ? isStriking(own, meaning) : isCredential(own, meaning);
 }
 
 /** Three or more uncommon words, as a generator or a careful person strings them together. */
@@ -137,27 +165,6 @@ export function isStriking(value: string, meaning: Meaning): boolean {
   return isMixed && !isName && (isRandom(value) || /\d.*[!@#$%*]|[!@#$%*].*\d/.test(value));
 }
 
-const HOLDS_UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
-
-/** Whether a value is, under this name, an id: of a session, a row, a public signing key, or the name itself. */
-export function onlyIdentifies(value: string, name: string, meaning: Meaning): boolean {
-  const lettersOf = (text: string) => text.toLowerCase().replace(/[\W_]/g, "");
-  if (value.length <= name.length && lettersOf(name).endsWith(lettersOf(value)) && /[A-Z_-]/.test(value)) return true;
-  if (/^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)) return /signing.?key$|^keys?$/i.test(name);
-  if (meaning === "hint" && /^[\da-f]{16}$/.test(value)) return true;
-  // Under the bare word, these are the name of a stored secret, a count, or the name of a coin or a scheme.
-  if (/^secrets?$|^existingSecret$/.test(name) && /^[a-z]+(?:-[a-z]+)+(?:-v?\d{1,4})?$/.test(value))
-    return !isPassphrase(value);
-  if (name === "pass" && /^\d+$/.test(value)) return true;
-  if (/^(?:token|auth)$/.test(name) && value.length < 12) return /^[A-Z]{3}|_/.test(value) && !isMixedRandom(value);
-  return (
-    meaning === "hint" &&
-    !/^token|login$/i.test(name) &&
-    (!namesAKey(name) || /^keys?$/i.test(name)) &&
-    HOLDS_UUID.test(value)
-  );
-}
-
 /** "Blue Horse 42!", but not "At least 8 characters". */
 const isSpacedPassword = (value: string): boolean =>
   /^[!-~]+(?: [!-~]+){1,7}$/.test(value) &&
@@ -175,8 +182,7 @@ export const isPassword = (value: string): boolean =>
   !STAND_IN.test(value) &&
   !/^[A-Z]+(?:_[A-Z]+)+$|^\s/.test(value) &&
   !isGrammar(value) &&
-  !isPlaceholder(value) &&
-  !isReference(value) &&
+  (!(isPlaceholder(value) || isReference(value)) || isCredentialAroundMarks(value, "password")) &&
   !PATTERN_SYNTAX.test(value);
 
 /** For what follows a vendor's mark, which needs only to be no name and no stand-in. */
@@ -200,7 +206,8 @@ const MIN_DISTINCTIVE_LENGTH = 8;
 
 /** Whether a credential is unlike anything else in a session, so that it can be removed wherever it stands. */
 export function isDistinctive(value: string): boolean {
-  if (value.length < MIN_DISTINCTIVE_LENGTH || isPlaceholder(value)) return false;
+  if (value.length < MIN_DISTINCTIVE_LENGTH) return false;
+  if (isPlaceholder(value)) return withoutRemoved(value) === value && isCredentialAroundMarks(value, "password");
   if (/^\d+$/.test(value)) return value.length >= 12;
   if (!isWords(value))
     return isRandom(value) || familiarShare(value) < 1 || /\d{3}|\d\d[^\w\s]|[^\w\s.-]\d/.test(value);

@@ -3,7 +3,8 @@ import { isUuid } from "../judge/texture.ts";
 import { isCredential, isGenerated, isPassword } from "../judge/values.ts";
 import { byPattern, lineBefore, matchAt, type Rule } from "./rule.ts";
 
-const isLongAndRandom = (value: string) => isCredential(value, "hint");
+const IN_GROUPS = /^(?=.*[a-z]\d|.*\d[a-z])[a-z\d]{4}(?:-[a-z\d]{4}){3,7}$/;
+const isLongAndRandom = (value: string) => isCredential(value, "hint") || IN_GROUPS.test(value);
 
 /** Addresses whose path is the permission to use them. */
 const CAPABILITY =
@@ -26,6 +27,7 @@ export const ADDRESS_RULES: Rule[] = [
       "postgres://app:«{a4}@{a9}/{a9}»@db.example.test/main",
       "postgres://app:«{a6}@{a6}»@db/main",
       "amqp://app:«k{a6}/{a6}»@mq",
+      "postgres://app:«K{a4}***{a5}7»@db",
       "mysql://root:«sunflower»@db",
     ],
     spares: ["https://example.test:8080/a@b", "postgres://app:${PASSWORD}@db", "postgres://user:password@host/db"],
@@ -86,7 +88,11 @@ export const ADDRESS_RULES: Rule[] = [
       }
       return at + address.length;
     },
-    catches: ["https://hooks.slack.com/services/T{U10}/B{U10}/«{a24}»", "https://mainnet.infura.io/v3/«{h32}»"],
+    catches: [
+      "https://hooks.slack.com/services/T{U10}/B{U10}/«{a24}»",
+      "https://mainnet.infura.io/v3/«{h32}»",
+      "rtmp://rtmp.example.test/live2/«tame-0wxh-mesh-pko6-alie»",
+    ],
     spares: [
       "https://example.test/docs/webhooks/getting-started-with-events",
       "https://git.example.test/hooks/commit/{h40}",

@@ -35,7 +35,7 @@ const PASSWORD_FLAGS: Record<string, RegExp> = {
 /** These read `-p secret` as a database's name, so only a joined value is a password. */
 const JOINED_ONLY = tools("mysql\\w* mariadb[\\w-]* mycli");
 const USER_FLAG = /\s(?:-[uUl]|--user(?:name)?)[ =]?["']?[A-Za-z_]/;
-const PORT_OR_PATH = /^[\d.:]+(?:\/\w+)?$|\/[\w.-]+\//;
+const PORT_OR_PATH = /^(?:\$\w+:)?[\d.:]+(?:\/\w+)?$|\/[\w.-]+\//;
 
 const afterShortFlag: Finder = (text, at, found) => {
   const flag = text.charAt(at + 2);
@@ -103,6 +103,7 @@ export const COMMAND_RULES: Rule[] = [
     spares: [
       "mysql -u root -p shop",
       "mkdir -p build/output",
+      "docker run -u app -p $PORT:80 app",
       "docker run -u app -p 8080:80 app",
       'redis-cli -a "$PASSWORD"',
     ],
@@ -166,9 +167,9 @@ export const COMMAND_RULES: Rule[] = [
     (value) => restOf(value, "pass:".length),
   ),
   after(
-    ["/p:", "/p "],
-    /(?<=\b(?:\w?freerdp|signtool|cmdkey|schtasks)\b[^\n]{0,300} )\/p[: ]/,
-    ["xfreerdp /u:dana /p:«{a12}» /v:host"],
+    ["/p:", "/p ", "/rp "],
+    /(?<=\b(?:\w?freerdp|signtool|cmdkey|schtasks)\b[^\n]{0,300} )\/r?p[: ]/,
+    ["xfreerdp /u:dana /p:«{a12}» /v:host", "schtasks /create /ru svc /rp «{a12}» /tr job.bat"],
     ["msbuild /p:Configuration=Release"],
   ),
   after(
@@ -195,6 +196,26 @@ export const COMMAND_RULES: Rule[] = [
     /(?<=(?:^|\d> |redis-cli[^\n]{0,80} ))(?:AUTH|(?<=> )auth) (?!PLAIN|LOGIN|TLS|CRAM|XOAUTH)(?:\w{1,40} (?=\S{1,200}\r?$))?(?=\S{1,200}\r?$)/m,
     ["127.0.0.1:6379> AUTH «{a12}»"],
     ["AUTH LOGIN", "AUTH is not enabled here"],
+  ),
+  after(
+    ["-key ", "createUser ", " AES "],
+    /(?:(?<=message-digest|authentication)-key \d{1,5} md5(?: [07])?|createUser \S{1,40} (?:MD5|SHA\S{0,4})|(?= AES)(?<=createUser [^\n]{1,200}) AES) /,
+    ["ip ospf message-digest-key 1 md5 «{a12}»", "createUser monitor SHA «{a12}» AES «{a12}»"],
+    ["ntp authentication-key 1 md5 <key>"],
+  ),
+  after(
+    ["connect to ", " -setcookie "],
+    /(?:connect to \w{1,40} user \w{1,40} using| -setcookie) /i,
+    ["db2 connect to sample user app using «{a12}»", "erl -setcookie «{U20}»"],
+    ["erl -setcookie $COOKIE", "Connect to the user service using TLS."],
+    (value) => (isCredential(value.text, "password", "loose") ? value : undefined),
+  ),
+  after(
+    [" --cert "],
+    /(?<=\bcurl\b(?:[^\n]|\\\r?\n){0,400}) --cert (?=["']?[\w./~-]{1,120}\.(?:p12|pfx|pem):)/,
+    ["curl --cert client.p12:«{a12}» https://example.test"],
+    ["curl --cert client.pem https://example.test"],
+    afterUser,
   ),
   after(
     ["snmp-server community ", "rocommunity ", "rwcommunity ", "key-string ", "isakmp key ", "-server key "],

@@ -1,6 +1,8 @@
 // The ways in which a name is joined to its value, across syntaxes.
+
+import { onlyIdentifies } from "../judge/ids.ts";
 import { namesAKey } from "../judge/names.ts";
-import { isStriking, onlyIdentifies } from "../judge/values.ts";
+import { isStriking } from "../judge/values.ts";
 import {
   afterSpace,
   assigned,

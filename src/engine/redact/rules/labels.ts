@@ -1,3 +1,4 @@
+import { withoutRemoved } from "../judge/marks.ts";
 import { meaningOf, NAME_KEYWORDS, UNSPACED_NAME } from "../judge/names.ts";
 import { isStriking } from "../judge/values.ts";
 import { isEverydayWord, valueOfLabel } from "./joins.ts";
@@ -72,7 +73,7 @@ export const labelledSecret: Rule = {
     }
     while (value) {
       const span = inFull(text, value);
-      found(span);
+      found({ ...span, value: withoutRemoved(text.slice(span.start, span.end)) });
       done = span.end;
       const comma = matchAt(/s$/i.test(name) ? NEXT_ITEM : CHANGED_TO, text, done);
       value = comma ? valueAt(text, done + comma[0].length) : undefined;
@@ -125,6 +126,15 @@ export const labelledSecret: Rule = {
     "- value: «K{a9}42»\n  name: DB_PASSWORD",
     'password = "«K{a9}42»" -> "«K{a9}42»"',
     "the password is\n«K{a9}42»\nplease log in",
+    'password: "«K{a4}***{a5}7»"',
+    "DB_PASSWORD=«Summer${x}{d4}»",
+    'encrypt = "«{b43}=»"',
+    "password=[redacted:jwt#1]«X»",
+    'password: "«K{a9}42»[redacted:jwt#1]"',
+    "password: «hunter2***»",
+    'password: "«{d4}-sunflower»"',
+    "the wifi key is «K{a9}42»",
+    "password: «!WINTER{d4}»",
     "Пароль: «{a12}»",
     "数据库密码是«{a12}»，请保密",
   ],
@@ -137,6 +147,30 @@ export const labelledSecret: Rule = {
     "API_KEY=<MY_TOKEN>",
     "TOKEN=$(gh auth token)",
     "password: ${{ secrets.DB_PASSWORD }}",
+    "client_secret: {a3}7****{a4}",
+    "secret: whsec_{a4}***{a4}",
+    'secret: "${release}-tls-2027"',
+    "password=[redacted:secret#1]&page=2",
+    "password: '#login-password',",
+    'secret = b"\\x00" * 32',
+    '<li key="{h24}">',
+    "restored from key: Linux-pip-{h64}",
+    "password: ***not-available-here***",
+    "fastcgi_pass php-fpm:9000;\nproxy_pass backend:8080;",
+    "auth: 10.0.0.12:8080",
+    "pass: 98.5%\ntokens: 150k-200k",
+    "password: 'min:8'",
+    "token: 'text-gray-500'",
+    "token: IERC721Metadata,",
+    "auth: 0008_alter_user_username_max_length",
+    "hardcoded password: CWE-259",
+    "password: pbkdf2_sha256",
+    `password: "[parameters('adminPassword1')]"`,
+    'ERR_INVALID_TOKEN = "AUTH_002"',
+    "imagePullSecret: ghcr-login-01",
+    'storageKey: "app-settings-v2024"',
+    'encryptionKey: "alias/app-key-2024"',
+    'key: "{h32}.jpg"',
     "max_tokens: 4096",
     'type = masked ? "password" : "tel";',
     "/netrc|pgpass|htpasswd2|pypirc/",

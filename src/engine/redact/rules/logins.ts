@@ -5,8 +5,8 @@ import { isCode } from "./reading.ts";
 import { byPattern, lineAfter, matchAt, type Rule } from "./rule.ts";
 
 const CALL =
-  /(?:wifi\.|jwt\.|store\.|new )?\w{0,24}(?: ?[=:] ?[([]|\()((?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|Some\(|\.toCharArray\(\)|[^"'()[\]]){1,400})[)\]]/diy;
-const LATER_STRING = /(?:,\s*(?:Some\()?|^(?=b?["'][\w+/=-]{32}))b?(?:"([^"\n]*)"|'([^'\n]*)')/dg;
+  /(?:wifi\.|jwt\.|aes\.|store\.|new )?\w{0,24}(?: ?[=:] ?[([]|\()((?:"[^"\n]{0,200}"|'[^'\n]{0,200}'|Some\(|\.toCharArray\(\)|[^"'()[\]]){1,400})[)\]]/diy;
+const LATER_STRING = /(?:,\s*(?:Some\()?|^(?=["'][\w+/=-]{32}|b["'][\w+/=-]{16}))b?(?:"([^"\n]*)"|'([^'\n]*)')/dg;
 const USER_THEN_PASSWORD = /^\s*(["'])[\w.@\\-]+\1,\s*(["'])[^\n"']+\2\s*$/;
 const NAMES_A_THING =
   /^[\w.-]+:\d+(?:\/|$)|^[\w-]+(?:[./:][\w-]+)+$|^[a-z]+(?:[_-][a-z]+){0,2}[_-]?\d?$|^[A-Z]{2,5}-?\d{1,3}$|^(?:sha|aes|utf|base)-?\d|[\s=]/;
@@ -32,6 +32,8 @@ export const LOGIN_RULES: Rule[] = [
       "jwt.",
       "hmac",
       "fernet",
+      "aes.",
+      "cipheriv",
       "store.load(",
       "wallet(",
     ],
@@ -53,9 +55,34 @@ export const LOGIN_RULES: Rule[] = [
     catches: [
       'requests.get(url, auth=("dana", "«{a12}»"))',
       'DriverManager.getConnection(url, "app", "«{a12}»");',
+      "AES.new(b'«K{a13}42»', AES.MODE_GCM)",
+      "crypto.createCipheriv('aes-256-cbc', '«{a32}»', iv)",
       "smtp.login('dana@example.test', '«sunflower»')",
     ],
-    spares: ['socket.connect(8080, "db1.example.test")', "login(user, password)"],
+    spares: [
+      'socket.connect(8080, "db1.example.test")',
+      "login(user, password)",
+      "createCipheriv('chacha20-poly1305', key, iv)",
+    ],
+  },
+  {
+    id: "password",
+    keywords: ["create_user(", "create_superuser("],
+    find: byPattern(/\w{11,16}\([^()\n]{0,80}@[\w.-]{1,80}["'], ?["'](?<secret>[^\s"']{6,128})["']\)/diy, (value) =>
+      isCredential(value, "password", "loose"),
+    ),
+    catches: ["User.objects.create_user('dana', 'dana@example.test', '«K{a9}42»')"],
+    spares: ["create_user('dana@example.test', 'Dana')"],
+  },
+  {
+    id: "password",
+    keywords: ["bcrypt.", "argon2.", "password_hash(", "password_verify(", "Hash::make(", "encoder.encode("],
+    find: byPattern(
+      /(?!(?<!password)encoder)[\w.:]{8,40}\((?:\[\]byte\(|b)?(["'])(?<secret>[^\s"']{6,128})\1/diy,
+      (value) => isCredential(value, "password", "loose"),
+    ),
+    catches: ["bcrypt.hashSync('«K{a9}42»', 10)", 'passwordEncoder.encode("«K{a9}42»")'],
+    spares: ["bcrypt.hash(password, 10)", "Hash::make('password')", 'encoder.encode("chunk-01")'],
   },
   {
     id: "password",

@@ -1,4 +1,5 @@
 // What each kind of join accepts as its value.
+import { withoutMarks } from "../judge/marks.ts";
 import type { Meaning } from "../judge/names.ts";
 import { isWords, piecesOf } from "../judge/texture.ts";
 import { isCredential, isPassphrase, isPlaceholder, isReference, type Join } from "../judge/values.ts";
@@ -23,7 +24,9 @@ export function judged(value: Value | undefined, meaning: Meaning, join: Join): 
   if (!value) return undefined;
   const scheme = value.quoted ? skip(SCHEME, value.text, 0) : 0;
   if (scheme > 0) return judged(restOf(value, scheme), meaning === "hint" ? "token" : meaning, "loose");
-  return isCredential(value.text, meaning, join) && (value.quoted || !isCode(value.text)) ? value : undefined;
+  return isCredential(value.text, meaning, join) && (value.quoted || !isCode(withoutMarks(value.text)))
+    ? value
+    : undefined;
 }
 
 /** Calls and keywords that only wrap a literal: `Some(String::from("…"))`, `[]byte("…")`, `!secret "…"`. */
