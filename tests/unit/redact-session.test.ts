@@ -122,3 +122,18 @@ describe("the sender's .env files", () => {
     expect(await redactor.redact(password(1))).toBe("[redacted:secret#1]");
   });
 });
+
+test.each([
+  ["remote.origin.url", `https://dana:${password(1)}%21@git.example.test/app.git`],
+  ["remote.mirror.pushurl", `https://dana:${password(1)}!@git.example.test/app.git`],
+  [`url.https://dana:${password(1)}!@git.example.test/.insteadOf`, "https://git.example.test/"],
+  ["http.https://git.example.test/.extraHeader", `Authorization: Bearer ${password(1)}!`],
+])("the credential for a git remote goes from prose (%#)", async (key, value) => {
+  const dana = sandbox().person("dana");
+  dana.git("init");
+  dana.git("config", key, value);
+  const redactor = await senderRedactor({}, dana.project, dana.context());
+  expect(await redactor.redact(`dana tried ${password(1)}! on git.example.test`)).toMatch(
+    /^dana tried \[redacted:[a-z-]+#1\] on git.example.test$/,
+  );
+});

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
-import { GitFailure, gitBytes } from "../code/git.ts";
+import { GitFailure, git, gitBytes } from "../code/git.ts";
 import type { Context } from "../context.ts";
 import { systemCode } from "../errors.ts";
 import type { RedactionSettings } from "../settings.ts";
@@ -11,6 +11,7 @@ import { Redactor } from "./redactor.ts";
 const ENV_FILE = /^\.env(?:rc)?(?:[._-].*)?$|\.env$|^\.dev\.vars/i;
 const TEMPLATE = /example|sample|template|\.dist$/i;
 const NOT_THE_PROJECTS_OWN = /^\.(?!devcontainer$)|^(?:node_modules|vendor|venv|target|dist|build|Library|AppData)$/;
+const REMOTE_SETTING = "^(remote|submodule)\\..*url$|^url\\..*insteadof$|^http\\..*extraheader$";
 
 /** A redactor that knows the sender's own secrets, so that they go even from prose. */
 export async function senderRedactor(
@@ -21,7 +22,12 @@ export async function senderRedactor(
   const redactor = new Redactor(settings);
   redactor.learnVariables(context.env);
   if (!projectFolder) return redactor;
-  for (const path of await envFiles(projectFolder, context)) {
+  const [files, remotes] = await Promise.all([
+    envFiles(projectFolder, context),
+    remoteSettings(projectFolder, context),
+  ]);
+  if (remotes) await redactor.learn(remotes);
+  for (const path of files) {
     const text = await uncommittedText(path, projectFolder, context);
     if (!text) continue;
     await redactor.learn(text);
@@ -35,6 +41,16 @@ function ifUnreadable(error: unknown): undefined {
   if (!systemCode(error)) throw error;
   return undefined;
 }
+
+/** There may be no git, no repository, or no such thing in it. */
+function ifGitFails(error: unknown): undefined {
+  if (!(error instanceof GitFailure)) throw error;
+  return undefined;
+}
+
+/** The addresses and headers with which git reaches the project's remotes. */
+const remoteSettings = (cwd: string, context: Context): Promise<string | undefined> =>
+  git(["config", "--get-regexp", REMOTE_SETTING], { cwd }, context).catch(ifGitFails);
 
 async function envText(file: string, { limits }: Context): Promise<string | undefined> {
   // Password managers put a pipe there, and reading one would wait for ever.
@@ -68,9 +84,6 @@ async function envFiles(project: string, { limits }: Context): Promise<string[]>
 async function uncommittedText(path: string, cwd: string, context: Context): Promise<string | undefined> {
   const text = await envText(join(cwd, path), context).catch(ifUnreadable);
   if (!text) return undefined;
-  const committed = await gitBytes(["cat-file", "blob", `HEAD:./${path}`], { cwd }, context).catch((error) => {
-    if (!(error instanceof GitFailure)) throw error;
-    return undefined;
-  });
+  const committed = await gitBytes(["cat-file", "blob", `HEAD:./${path}`], { cwd }, context).catch(ifGitFails);
   return committed && decodeText(committed).replaceAll("\r", "") === text.replaceAll("\r", "") ? undefined : text;
 }
