@@ -172,3 +172,15 @@ describe.each([
     expect(await redact(`${block}\n\n${block}`)).toMatch(/^(\w+\[redacted:github-token#1\]\w+)\n\n\1$/);
   });
 });
+
+test.each([
+  ["on one line", (block) => block],
+  ["in rows", (block) => block.replace(/.{64}/g, "$&\n")],
+])("base64 %s is read past a header that reads as text at another alignment", async (_, laidOut) => {
+  for (const length of [13, 14, 15, 61]) {
+    const blockOf = (text) =>
+      `blob: ${laidOut(Buffer.concat([Buffer.alloc(length, 0xf1), Buffer.from(text)]).toString("base64"))}`;
+    expect(await redact(blockOf(`${OPENING}${value} was refused.`), value)).toContain(GONE);
+    expect(await redact(blockOf(OPENING.repeat(2)), value)).toBe(blockOf(OPENING.repeat(2)));
+  }
+});

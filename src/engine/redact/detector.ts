@@ -1,5 +1,5 @@
 import { ESCAPES, type EscapeName, isEscapeAt, Literals, stretchAround } from "./escapes.ts";
-import { decodeLayer, joinEscaped, type Layer, packedLayer } from "./layers.ts";
+import { decodeLayer, joinEscaped, type Layer, packedLayers } from "./layers.ts";
 import { Keywords, longRuns, lowBytes } from "./prefilter.ts";
 import { RULES } from "./rules/index.ts";
 import { LONG_RUN, type Match, type Rule, skip } from "./rules/rule.ts";
@@ -45,6 +45,9 @@ const RUN_RANKS = RULES.flatMap((rule, rank) => (rule.keywords === LONG_RUN ? [r
 
 /** The letters and digits that end an escape are no part of the run that follows it. */
 const TAIL_OF_ESCAPE = /(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[0-7][\dA-F]|(?<=\x1b\[[\d;]{0,24})\d{0,3}[mK]/y;
+
+/** Old files and progress output end their lines with a carriage return alone. */
+export const withLineFeeds = (text: string): string => (text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text);
 
 /** Where the prefilter points in one text. */
 function survey(text: string) {
@@ -111,8 +114,8 @@ export function detect(text: string, teamPatterns: readonly TeamPattern[], depth
     const start = skip(TAIL_OF_ESCAPE, text, runs[index] as number);
     if (isDeferred(start)) continue;
     for (rank of RUN_RANKS) run(start);
-    const layer = start >= (packed.at(-1)?.end ?? 0) && packedLayer(text, { start, end: runs[index + 1] as number });
-    if (layer) packed.push(layer);
+    if (start < (packed.at(-1)?.end ?? 0)) continue;
+    for (const layer of packedLayers(text, { start, end: runs[index + 1] as number })) packed.push(layer);
   }
 
   for (const { id, pattern } of teamPatterns) {
@@ -126,7 +129,7 @@ export function detect(text: string, teamPatterns: readonly TeamPattern[], depth
     depth < MAX_DEPTH ? [...escaped, ...packed].filter((it) => it.end - it.start > MIN_DECODED_LENGTH) : [];
   for (const layer of layers) {
     const decoded = decodeLayer(text, layer);
-    const inner = detect(decoded.text, teamPatterns, depth + 1);
+    const inner = detect(withLineFeeds(decoded.text), teamPatterns, depth + 1);
     layer.inner = inner.layers;
     for (const hit of inner.hits) hits.push({ ...hit, ...decoded.sourceOf(hit) });
   }

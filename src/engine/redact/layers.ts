@@ -33,7 +33,7 @@ export function decodeLayer(text: string, { encoding, start, end }: Layer): Deco
 }
 
 /** What may stand between the rows of a wrapped block: indentation, and a viewer's line numbers. */
-const ROW_BREAK = /\r?\n[ \t]{0,40}(?:\d{1,7}[→\t][ \t]{0,40})?/y;
+const ROW_BREAK = /(?:\r\n?|\n)[ \t]{0,40}(?:\d{1,7}[→\t][ \t]{0,40})?/y;
 const ROW_BREAKS = new RegExp(ROW_BREAK.source, "g");
 
 function unpack(packing: Packing, source: string): Decoded {
@@ -118,21 +118,52 @@ const GROUP = { base64: 4, hex: 2 } as const;
 const MIN_ROW_LENGTH = 40;
 const ROW = /[\w+/-]*={0,2}/y;
 
-/** The layer of base64 or hexadecimal text in a run, at whichever alignment it reads, with any rows below it. */
-export function packedLayer(text: string, run: Span): Layer | undefined {
-  for (let probe = run.start; probe + PROBE_EVERY <= run.end; probe += PROBE_EVERY) {
+/** How far past the first readable stretch another alignment is looked for. */
+const HEADER_REACH = 512;
+
+interface Reading {
+  encoding: Packing;
+  /** Where its first whole group starts. */
+  start: number;
+  probe: number;
+}
+
+/** The first alignment at which `run` reads as text, trying from `from` on. */
+function readingOf(text: string, run: Span, from: number): Reading | undefined {
+  for (let probe = from; probe + PROBE_EVERY <= run.end; probe += PROBE_EVERY) {
     for (const encoding of ["hex", "base64"] as const) {
       for (let shift = 0; shift < GROUP[encoding]; shift++) {
         if (!opensText(encoding, text, probe + shift, run.end)) continue;
         let start = probe + shift;
         const isDigit = (index: number) => (DIGITS[encoding][text.charCodeAt(index)] ?? -1) >= 0;
         while (start > run.start && isDigit(start - 1)) start--;
-        start += (probe + shift - start) % GROUP[encoding];
-        return { encoding, start, end: endOfRows(text, run), inner: [] };
+        return { encoding, start: start + ((probe + shift - start) % GROUP[encoding]), probe };
       }
     }
   }
   return undefined;
+}
+
+/** The layers of base64 or hexadecimal text in a run and any rows below it, one for each alignment that reads. */
+export function packedLayers(text: string, run: Span): Layer[] {
+  const first = readingOf(text, run, run.start);
+  if (!first) return [];
+  const { encoding, probe } = first;
+  const [end, group] = [endOfRows(text, run), GROUP[encoding]];
+  const shifts = [(first.start - probe) & (group - 1)];
+  const layers: Layer[] = [{ encoding, start: first.start, end, inner: [] }];
+  // A binary header can read as text at an alignment that garbles all that follows it.
+  const ahead = text.slice(probe, Math.min(end, probe + HEADER_REACH)).replace(ROW_BREAKS, "");
+  for (let at = PROBE_EVERY; at + PROBE_EVERY <= ahead.length; at += PROBE_EVERY) {
+    const reads = (shift: number) => opensText(encoding, ahead, at + shift, ahead.length);
+    if (shifts.some(reads)) continue;
+    for (let shift = 0; shift < group; shift++) {
+      if (!reads(shift)) continue;
+      shifts.push(shift);
+      layers.push({ encoding, start: probe + shift, end, inner: [] });
+    }
+  }
+  return layers;
 }
 
 function endOfRows(text: string, run: Span): number {
