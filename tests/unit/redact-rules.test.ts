@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { detect } from "../../src/engine/redact/detector.ts";
+import { detect, withLineFeeds } from "../../src/engine/redact/detector.ts";
 import { Redactor } from "../../src/engine/redact/redactor.ts";
 import { RULES } from "../../src/engine/redact/rules/index.ts";
 import { createRandom } from "../support/random.ts";
@@ -26,8 +26,16 @@ describe.each(RULES.map((rule, rank) => [rule.id, rule, rank]))("%s", (_, { catc
       const text = expected.replace(/[«»]/g, "");
       expect.soft(await marked(text)).toBe(expected);
       // Another rule could hide that this one is broken.
-      const ranks = detect(text.replace(/\r(?!\n)/g, "\n"), []).hits.map((hit) => hit.rank);
+      const ranks = detect(withLineFeeds(text), []).hits.map((hit) => hit.rank);
       expect.soft(ranks, expected).toContain(rank);
+    }
+  });
+
+  test("judges the same inside a JSON string", async () => {
+    for (const text of [...catches, ...spares].map((it) => filled(it).replace(/[«»]/g, ""))) {
+      expect
+        .soft(await new Redactor().redact(JSON.stringify(text)))
+        .toBe(JSON.stringify(await new Redactor().redact(text)));
     }
   });
 

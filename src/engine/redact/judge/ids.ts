@@ -21,11 +21,14 @@ function isNameOfSomething(value: string, name: string, meaning: Meaning): boole
   return meaning === "token" && PATH_OF_WORDS.test(value);
 }
 
+/** As GnuPG prints a key's id or fingerprint. */
+export const isFingerprint = (value: string): boolean => /^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value);
+
 /** Whether a value is, under this name, an id: of a session, a row, a public signing key, or the name itself. */
 export function onlyIdentifies(value: string, name: string, meaning: Meaning): boolean {
   const lettersOf = (text: string) => text.toLowerCase().replace(/[\W_]/g, "");
   if (value.length <= name.length && lettersOf(name).endsWith(lettersOf(value)) && /[A-Z_-]/.test(value)) return true;
-  if (/^(?:[\dA-F]{16}|[\dA-F]{40})$/.test(value)) return /signing.?key$|^keys?$/i.test(name);
+  if (isFingerprint(value)) return /signing.?key$|^keys?$/i.test(name);
   if (meaning === "hint" && /^[\da-f]{16}$/.test(value)) return true;
   if ((/^key$/i.test(name) && KEY_OF_ENTRY.test(value)) || isNameOfSomething(value, name, meaning)) return true;
   // Under the bare word, these are the name of a stored secret, a count, or the name of a coin or a scheme.

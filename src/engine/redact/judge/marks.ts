@@ -3,18 +3,21 @@
 /** An earlier hand-off's placeholder, blanked or not. */
 const REMOVED = /\[redacted:[\w#.-]+\]/g;
 const MASK = /\*{3,}|#{4,}/g;
+/** Amid a value's characters, and not as code spreads a list or a path leaves out folders. */
+const ELLIPSIS = /(?<=[^\s.,([{/])\.{3,}(?=[^\s.,)\]}/])/g;
 const VARIABLE = /[$#%]\{[^{}]*\}|\{\{[^{}]*\}\}/g;
 
 export const withoutRemoved = (value: string): string => value.replace(REMOVED, "");
 
-export const withoutMarks = (value: string): string => withoutRemoved(value).replace(MASK, "").replace(VARIABLE, "");
+export const withoutMarks = (value: string): string =>
+  withoutRemoved(value).replace(MASK, "").replace(ELLIPSIS, "").replace(VARIABLE, "");
 
 /** Whether a letter or digit runs straight on from a placeholder, which no finding of ours leaves behind. */
 export const runsOnFromRemoved = (value: string): boolean => /^\[redacted:[\w#.-]+\][A-Za-z\d]/.test(value);
 
 /** A masked credential shows a few characters at its ends, after any vendor's mark. A notice stands between asterisks. */
 export function isMasked(value: string): boolean {
-  const hidden = value.length - value.replace(MASK, "").length;
+  const hidden = value.length - value.replace(MASK, "").replace(ELLIPSIS, "").length;
   return hidden > 0 && (value.length <= 3 * hidden || /^[a-z]{2,8}[_-]|^\*.*\*$/.test(value));
 }
 

@@ -140,7 +140,9 @@ function isCredentialAroundMarks(value: string, meaning: Meaning): boolean {
   if (isPlaceholder(own) || isReference(own)) return false;
   if (withoutRemoved(value) !== value) return isCredential(own.replace(/^\W+/, ""), meaning, "loose");
   if (meaning !== "password" || isMasked(value)) return false;
-  return isBuiltFromParts(value) ? isStriking(own, meaning) : isCredential(own, meaning);
+  return isBuiltFromParts(value)
+    ? isStriking(own, meaning)
+    : isCredential(own, meaning, value.includes("...") ? "loose" : "firm");
 }
 
 /** Three or more uncommon words, as a generator or a careful person strings them together. */

@@ -180,7 +180,7 @@ export const COMMAND_RULES: Rule[] = [
   ),
   after(
     [" login ", " auth ", " -t "],
-    /(?:(?<=\b(?:cargo|vault|wandb|snyk|bao)) \w{4,5}|(?<=\bcf) auth ARG|(?<=^[Aa]?\d{1,4}) LOGIN ARG|(?<=\b(?:doctl|vercel|codecov|influx|coveralls)\b[^\n]{0,200}) -t) /m,
+    /(?:(?<=\b(?:cargo|vault|wandb|snyk|bao)) \w{4,5}|(?<=\bcf) auth ARG|(?<=(?:^|["'])[Aa]?\d{1,4}) LOGIN ARG|(?<=\b(?:doctl|vercel|codecov|influx|coveralls)\b[^\n]{0,200}) -t) /m,
     ["vault login «{h8}-{h4}-{h4}-{h4}-{h12}»", "codecov -t «{h32}»", "a1 LOGIN dana «K{a9}42»"],
     ["cargo login registry", "docker build -t app:1 ."],
     (value) => (isStriking(value.text, "password") ? value : undefined),

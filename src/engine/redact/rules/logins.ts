@@ -138,7 +138,12 @@ export const LOGIN_RULES: Rule[] = [
       /(?:Key Content {1,40}: |-server host [^\n]{0,80}? key (?:[067] )?)(?<secret>\S{4,128})/dy,
       isPassword,
     ),
-    catches: ["Key Content            : «{a12}»", "radius-server host 10.0.0.1 key «{a12}»"],
+    catches: [
+      "Key Content            : «{a12}»",
+      "radius-server host 10.0.0.1 key «{a12}»",
+      '{"line":"Key Content : «{a12}»","n":1}',
+      'Key Content : «{a12}"»',
+    ],
     spares: ["Key Content : <hidden>"],
   },
   {

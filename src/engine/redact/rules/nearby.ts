@@ -1,6 +1,7 @@
 // Where no syntax that we know joins a name to a value, a value that looks like nothing but a credential still goes.
+import { isFingerprint, onlyIdentifies } from "../judge/ids.ts";
 import { identifies } from "../judge/names.ts";
-import { isStriking } from "../judge/values.ts";
+import { isCredential, isStriking } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
 import type { Label } from "./readers.ts";
 import { bareAt, isCode, valueAt } from "./reading.ts";
@@ -11,6 +12,8 @@ const DELIMITED = /(?:["']|q\{|\[\[)([^\s"'{}[\]\\]{8,})(?=\\?["'}]|\]\]|\\[rn][
 /** The name of another field, whose value is its own. */
 const OTHER_FIELD = /([A-Za-z_][\w-]*)["']?\s*[:=]\s*[bru@]?\\?["'{]$/;
 const VALUE_FIELD = /value|default|content|text|data|body|^v$|^val$|string|current|new/i;
+/** Its first argument is the name of a stored secret. */
+const LOOKS_UP_SECRET = /(?:get|read|load|fetch|find|has|delete)_?secret\w*\(["']$/i;
 const STATEMENT_ENDS = /;\s|\n\s*[}\])]|\n\s*\n|\n\s*- |\},? ?\{/;
 const ALONE_BELOW =
   /[^\n]{0,100}\n(?:[ \t\r]*(?:```\w{0,9})?\r?\n){0,2}[ \t]{0,40}(?:1[→\t])?(?=\S{8,600}[ \t\r]*(?:\n|$))/y;
@@ -23,6 +26,8 @@ function inStatement(text: string, label: Label): Span | undefined {
     const gap = ahead.slice(0, index);
     if (index > REACH || STATEMENT_ENDS.test(gap)) break;
     if (!isStriking(value, label.meaning)) continue;
+    if (isFingerprint(value) && onlyIdentifies(value, label.name, label.meaning)) break;
+    if (LOOKS_UP_SECRET.test(label.name + gap) && /^[a-z]+\d+$/.test(value)) continue;
     const field = OTHER_FIELD.exec(gap)?.[1];
     const isOwn = field
       ? VALUE_FIELD.test(field) && !identifies(field)
@@ -48,14 +53,20 @@ const FEW_WORDS = /(?: {1,20}[^\s\d(){}=;,.]{1,12}){1,3} {1,20}(?=\S{8,64}[ \r]{
 const CALLED_SO =
   /(?<![^\s"'`(])([^\s"'`]{8,200})["'`]?,? (?:is|as|for) (?:the|my|our|your|its|an?) (?:[\w']+ ){0,3}$/d;
 const WRITTEN_TO = /(?:echo|printf)(?: -\w+| '%s')? ["']?([^\s"']{8,200})["']? ?>>? ?[\w~$./-]*$/d;
-const VALUE_FIRST = /["']?value["']? ?[:=] ?["']?([^\s"']{8,200})["']?,?\s{1,40}["']?(?:name|key)["']? ?[:=] ?["']?$/di;
+const VALUE_FIRST =
+  /["']?value["']? ?[:=] ?["']?([^\s"']{4,200}?)(?<!\\[nr])["']?(?:,\s{0,40}|\s{1,40})["']?(?:name|key)["']? ?[:=] ?["']?$/di;
+
+/** A form's field is written the same way, with a variable for its value, so a word counts only for a setting's name. */
+const isValueOf = ({ name, meaning }: Label, value: string) =>
+  isCredential(value, meaning, /^[A-Z\d]+_[A-Z\d_]+$/.test(name) && /^[a-z]+$/.test(value) ? "firm" : "loose") &&
+  !onlyIdentifies(value, name, meaning);
 
 function beforeLabel(text: string, label: Label): Span | undefined {
   const from = Math.max(0, label.start - 240);
   const before = text.slice(from, label.start);
   const last = before.at(-1);
   const pattern =
-    last === '"' || last === "'" || before.endsWith("name: ")
+    last === '"' || last === "'" || before.endsWith("name: ") || before.endsWith("key: ")
       ? VALUE_FIRST
       : before.includes(">") && WRITTEN_TO.test(before)
         ? WRITTEN_TO
@@ -63,9 +74,8 @@ function beforeLabel(text: string, label: Label): Span | undefined {
   if (pattern === CALLED_SO && !/ (?:is|as|for) /.test(before.slice(-50))) return undefined;
   const span = pattern.exec(before)?.indices?.[1];
   const value = span ? before.slice(...span) : "";
-  return span && isStriking(value, label.meaning) && !isCode(value)
-    ? { start: from + span[0], end: from + span[1] }
-    : undefined;
+  const isTelling = isStriking(value, label.meaning) || (pattern === VALUE_FIRST && isValueOf(label, value));
+  return span && isTelling && !isCode(value) ? { start: from + span[0], end: from + span[1] } : undefined;
 }
 
 /** A few words on, in whatever language or listing. A user's name can stand there too, so more is asked of it. */

@@ -9,6 +9,8 @@ const LONG_ENOUGH = /(?<!\\)[A-Za-z\d/][A-Za-z\d+/]{15}|\+[A-Za-z\d+/]{15}(?<!^\
 const GAP = { characters: 240, lines: 2, linesOfHeaders: 6 };
 const SHORT_ROW =
   /(?: |[^\n]{0,8}\n(?:\W{0,8}\n)?[^\n]{0,160}?)(?<![A-Za-z\d/\\])([A-Za-z\d/][A-Za-z\d+/]*={0,2})(?=(?:\\[rn]|[ "'`+,;\\\r]){0,12}(?:\n|$|-----END))/dy;
+/** A word before it on its own line makes a run some other value, unless the word is a header or a file name. */
+const AFTER_WORD = /\n.*[A-Za-z]{2}(?:[:=]? |=)["']?$/;
 const ARMOUR = /-{4,5} ?(?:BEGIN|END) |Private-MAC|\[redacted:/;
 
 const isRow = (run: string) => (run.length >= 40 ? wordShare(run.slice(0, 80)) < 0.7 : isRandom(run));
@@ -19,8 +21,7 @@ function nextRow(text: string, from: number, lines: number): Span | undefined {
     const gap = ahead.slice(0, match.index);
     if (ARMOUR.test(gap) || gap.split("\n").length > lines + 1) return undefined;
     const row = { start: from + match.index, end: skip(RUN, text, from + match.index) };
-    // A word before it on its own line makes it some other value, unless it is a header or a file name.
-    const isApart = lines === GAP.lines && /\n.*[A-Za-z]{2}(?:[:=]? |=)["']?$/.test(gap) && row.end - row.start < 60;
+    const isApart = lines === GAP.lines && AFTER_WORD.test(gap) && row.end - row.start < 60;
     if (isRow(text.slice(row.start, row.end))) return isApart ? undefined : row;
     match = matchAt(LONG_ENOUGH, ahead, row.end - from);
   }
@@ -37,7 +38,8 @@ function rowsFrom(text: string, from: number): Span[] {
   const [start, end] = (rows.length > 0 && matchAt(SHORT_ROW, text, rows.at(-1)?.end ?? 0)?.indices?.[1]) || [0, 0];
   const short = text.slice(start, end);
   const isClosed = /^(?:[^\n]*\n){0,3}[^\n]*-{4} ?END /.test(text.slice(end, end + GAP.characters));
-  if (short && (isClosed || short.endsWith("=") || (short.length >= 8 && isRandom(short)))) rows.push({ start, end });
+  const isLikeRow = short.length >= 8 && isRandom(short) && !AFTER_WORD.test(text.slice(rows.at(-1)?.end, start));
+  if (short && (isClosed || short.endsWith("=") || isLikeRow)) rows.push({ start, end });
   return rows;
 }
 
@@ -93,6 +95,7 @@ export const PRIVATE_KEY_RULES: Rule[] = [
       `${begin(RSA)}\n«M{b63}\n{b64}\n{a7}=»\n${end(RSA)}`,
       `  1→${begin(RSA)}\n  2→«M{b63}\n  3→{b64}»\nThe rest was cut.`,
       `${begin(RSA)} «M{b63} {b64} {a8}» ${end(RSA)}`,
+      `${begin(RSA)}\n«M{b63}\n{b64}»\ncommit {h40}`,
       `$ tail -3 id_rsa\n«M{b63}\n{a8}»\n${end(RSA)}`,
       `${begin("OpenVPN Static key V1")}\n«{h32}\n{h32}»\n${end("OpenVPN Static key V1")}`,
     ],

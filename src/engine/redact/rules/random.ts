@@ -1,4 +1,5 @@
 // Long random values that no vendor's prefix and no syntax accounts for. What surrounds one decides.
+import { isFingerprint } from "../judge/ids.ts";
 import { identifies, meaningOf } from "../judge/names.ts";
 import { isMixedRandom, isRandom, isUuid, wordShare } from "../judge/texture.ts";
 import { hasGeneratedPart, isPlaceholder } from "../judge/values.ts";
@@ -141,6 +142,7 @@ function isToken(text: string, start: number, end: number): boolean {
   if (!candidate) return false;
   const { token, marks, before, isAlone } = candidate;
   if (marks.some((mark) => PUBLIC_MARK.test(mark)) || verdictOf(before, 2) === "open") return false;
+  if (isFingerprint(token) && /signing.?key\W{1,5}$/i.test(before)) return false;
   if (ID_MARKS.has(marks[0] ?? "") && !marks.some((mark) => /key|secret|token/.test(mark))) {
     // Some vendors' keys open like another's ids, but have a second part.
     if (!/^(?:re|tr)_[A-Za-z\d]+_/.test(token)) return false;
@@ -181,6 +183,7 @@ export const randomToken: Rule = {
   ],
   spares: [
     "commit {h40}",
+    `signingKey="${"BB76E45A02".repeat(2)}{d8}9C52E71CAF6A"`,
     "Fixed the token refresh in {h40}.",
     "tool_use_id: toolu_01{a22}",
     '"integrity": "sha512-{b86}=="',

@@ -6,7 +6,7 @@ import { isCredential, isPassphrase, isPlaceholder, isReference, type Join } fro
 import { isFamiliar, isGrammar } from "../judge/vocabulary.ts";
 import type { Span } from "../spans.ts";
 import { argumentAt, bareAt, closesString, isCode, quotedAt, restOf, type Value, valueAt, valueIn } from "./reading.ts";
-import { lineAfter, lineBefore, skip } from "./rule.ts";
+import { isInString, lineAfter, lineBefore, skip } from "./rule.ts";
 
 export interface Label extends Span {
   name: string;
@@ -41,6 +41,13 @@ const PHRASE = /[A-Za-z]{2,20}(?: [A-Za-z\d!]{2,20}){2,11}(?=[ \t\r]*(?:\n|$)|[&
 const IN_PROGRAM =
   /(?:\b(?:const|let|var|val|final|return|if|def|fn|func|function|pub|private|public|type) |[({,] ?|[*@>]|\/\/ )[\w ]{0,20}$/;
 
+/** Whether a string holds one line of settings and ends with its value. What a call is given is more often a message. */
+function endsQuotedSetting(text: string, label: Label, value: Value): boolean {
+  const quote = text.charAt(value.end);
+  if (!/["'`]/.test(quote) || !isInString(text, label.start, quote)) return false;
+  return /^[A-Z\d]+_[A-Z\d_]+$/.test(label.name) || /(?<!\( ?)["'][\w -]*$/.test(lineBefore(text, label.start, 40));
+}
+
 /** Whether bare words at `value` are meant as they stand, as in a settings file or a shell. */
 function isLiteral(text: string, label: Label, value: Value): boolean {
   const sign = text.slice(label.end, value.start);
@@ -51,6 +58,7 @@ function isLiteral(text: string, label: Label, value: Value): boolean {
   if (sign === "=" && /^ \w+=/.test(rest) && /[A-Z]{3}/.test(value.text) && /[a-z]/.test(value.text)) return true;
   if (/^(?:this|self|\w)\./.test(label.name) || /[a-z][A-Z]|_|^[A-Z][a-z]+$/.test(value.text)) return false;
   if (IN_PROGRAM.test(lineBefore(text, label.start, 40))) return false;
+  if (endsQuotedSetting(text, label, value)) return true;
   return /^\s*(?:#|$)/.test(rest) || (sign === "=" && /^(?:[&;"']| \w+=)/.test(rest));
 }
 

@@ -1,7 +1,7 @@
 // Where a value ends, in any syntax.
 import { hasRandomStretch, isMixedRandom, isRandom, isWords, wordShare } from "../judge/texture.ts";
 import type { Span } from "../spans.ts";
-import { lineBefore, matchAt, skip } from "./rule.ts";
+import { isInString, matchAt, skip } from "./rule.ts";
 
 export interface Value extends Span {
   text: string;
@@ -32,7 +32,7 @@ export function quotedAt(text: string, at: number): Value | undefined {
 /** In `"key=" + value + "&"`, the quote after the sign closes a string. */
 export function closesString(text: string, at: number): boolean {
   if (!/^["'`][\s+,;.:)\]}%|&]/.test(text.slice(at, at + 2))) return false;
-  return lineBefore(text, at, JUDGED).split(text.charAt(at)).length % 2 === 0;
+  return isInString(text, at, text.charAt(at));
 }
 
 const WORD = new RegExp(`[^\\s\\0-\\x1f\\u2000-\\ud7ff\\uff00-\\uffef]{0,${JUDGED}}`, "y");

@@ -53,13 +53,21 @@ export function lineAfter(text: string, at: number, reach: number): string {
   return end < 0 ? after : after.slice(0, end);
 }
 
+/** Whether `at` stands in a string that `quote` opened earlier on its line. */
+export const isInString = (text: string, at: number, quote: string): boolean =>
+  lineBefore(text, at, 200).split(quote).length % 2 === 0;
+
+const CLOSING_QUOTE = /(?<!\\)"(?:[,;)\]}]*$|[\]}]*,["{[])/;
+
 /** A finder from a pattern with the flags `dy`. The credential is its group `secret`, after any group `head`. */
 export const byPattern =
   (pattern: RegExp, accepts: (secret: string) => boolean): Finder =>
   (text, at, found) => {
     const { head, secret } = matchAt(pattern, text, at)?.indices?.groups ?? {};
     if (!secret) return undefined;
-    const [start, end] = [(head ?? secret)[0], secret[1]];
+    const start = (head ?? secret)[0];
+    const quote = text.slice(start, secret[1]).search(CLOSING_QUOTE);
+    const end = quote > 0 && isInString(text, start + quote, '"') ? start + quote : secret[1];
     if (accepts(text.slice(start, end))) found({ start, end });
     return end;
   };
