@@ -55,6 +55,9 @@ export const LIMITS = {
   checkpointBuildMs: 8 * SECOND,
   /** A session start waits this long for git to say how the repository has moved. */
   checkpointGitMs: 1500,
+  /** A host is given this long to write what it has just told us of, and is taken as done after a pause this long. */
+  hostWriteMs: 1500,
+  hostQuietMs: 150,
   /** A hook waits this long for its payload. */
   hookInputMs: 600,
   /** A hook copies this much of a session to the journal itself; more is left to a detached process. */

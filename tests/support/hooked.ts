@@ -10,7 +10,7 @@ import { sandbox } from "./sandbox.ts";
 export const MINUTE = 60_000;
 export const DAY = 24 * 60 * MINUTE;
 /** So that a busy machine changes no result. */
-const PATIENT = { checkpointBuildMs: DAY, checkpointGitMs: DAY };
+const PATIENT = { checkpointBuildMs: DAY, checkpointGitMs: DAY, hostWriteMs: 0 };
 
 export function hookedUser({ git = false, limits = {}, variables = {} } = {}) {
   const box = sandbox();

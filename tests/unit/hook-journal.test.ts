@@ -19,6 +19,16 @@ const TAX = "Never round the tax before the total";
 const copyOf = (ada) => readFileSync(copiesIn(Journal.all(ada.context())[0].folder).at(-1), "utf8");
 
 describe("the journal", () => {
+  test("stands for a checkpoint when the host wrote its file only after the last hook", async () => {
+    const ada = hookedUser();
+    const quick = ada.session();
+    await quick.send("Stop");
+    await quick.end();
+    quick.records.user(PRICES).say("Done.").save(quick.file);
+    expect(await ada.session().start()).toContain(PRICES);
+    expect(await ada.list()).toHaveLength(1);
+  });
+
   test("stands for a checkpoint after a crash, even if the host's file is gone", async () => {
     const ada = hookedUser();
     const crashed = ada.session();

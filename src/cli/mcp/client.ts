@@ -1,11 +1,13 @@
 // What can be known of who is calling: the host, the project and the session.
 import { statSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import type { Server } from "@modelcontextprotocol/server";
 import type { Context } from "../../engine/context.ts";
 import { Failure } from "../../engine/errors.ts";
 import { firstText } from "../../engine/hosts/hook-contract.ts";
+import type { SessionEntry } from "../../engine/hosts/host.ts";
 import { HOST_NAMES, type HostName } from "../../engine/hosts/names.ts";
 import { projectRoot } from "../../engine/project.ts";
 import { typedPath } from "../../engine/settings.ts";
@@ -74,11 +76,19 @@ export async function callingSession(
     return others.length === 0 ? only?.id : undefined;
   }
   const since = context.now().getTime() - context.limits.recentSessionMs;
-  const recent = (await findSessions({ host }, context)).filter(({ modified }) => modified.getTime() >= since);
-  const holdsCall = ({ file, bytes = 0 }: (typeof recent)[number]) =>
-    call && file && readPart(file, Math.max(0, bytes - TAIL_BYTES), Math.min(bytes, TAIL_BYTES)).includes(`"${call}"`);
-  const [latest] = await inThisProject(recent, context);
-  return recent.find(holdsCall)?.id ?? (latest?.id === startedFor ? startedFor : undefined);
+  const tailHolds = (text: string, { file, bytes = 0 }: SessionEntry) =>
+    call && file && readPart(file, Math.max(0, bytes - TAIL_BYTES), Math.min(bytes, TAIL_BYTES)).includes(text);
+  // Hosts write their files in arrears, so a quick call can reach us before its own record does.
+  for (let waited = 0; ; waited += context.limits.hostQuietMs) {
+    const recent = (await findSessions({ host }, context)).filter(({ modified }) => modified.getTime() >= since);
+    const [latest] = await inThisProject(recent, context);
+    const proved = recent.find((entry) => tailHolds(`"${call}"`, entry));
+    const likely = latest?.id === startedFor ? startedFor : undefined;
+    // Claude Code notes a call's id at once, and the conversation up to it later.
+    const isWritten = call ? proved && tailHolds(`"id":"${call}"`, proved) : likely;
+    if (isWritten || waited >= context.limits.hostWriteMs) return proved?.id ?? likely;
+    await sleep(context.limits.hostQuietMs);
+  }
 }
 
 /** Without the variables that name a host's session, so that the engine does not take them at their word. */

@@ -1,5 +1,6 @@
 // What a hook or the MCP server leaves to a detached process.
 import { rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
 import { chooseSession } from "../hosts/choose.ts";
@@ -12,6 +13,7 @@ import { recorded } from "./hook-status.ts";
 import type { Caller, Job } from "./jobs.ts";
 import { Journal } from "./journal.ts";
 import { isExpired, isPruningDue, pruneCheckpoints } from "./prune.ts";
+import { versionOf } from "./version.ts";
 
 /** A caller with no host waiting on it, which does each job on the spot. */
 export const patientCaller = (context: Context): Caller => ({ detach: (job) => runJob(job, context) });
@@ -36,9 +38,19 @@ async function perform(job: Job, context: Context): Promise<void> {
     return;
   }
   const journal = new Journal(job.journal);
-  const file = journal.read()?.file;
+  const { file, ended } = journal.read() ?? {};
+  if (file && ended) await lastWriteTo(file, context);
   if (file) copyNewPart(file, journal.folder, context.limits.sessionBytes);
   if (job.task === "save") await save(journal, context);
+}
+
+/** Hosts write their files in arrears, so the last turn can arrive after the session's last hook. */
+async function lastWriteTo(file: string, { limits }: Context): Promise<void> {
+  for (let waited = 0; waited < limits.hostWriteMs; waited += limits.hostQuietMs) {
+    const before = versionOf(file);
+    await sleep(limits.hostQuietMs);
+    if (before && before === versionOf(file)) return;
+  }
 }
 
 async function save(journal: Journal, context: Context): Promise<void> {

@@ -6,9 +6,9 @@ import { hookInstalled } from "../wiring/installed.ts";
 import { compose } from "./compose.ts";
 import type { Caller, Job } from "./jobs.ts";
 import { Journal, type JournalEntry, sessionKey } from "./journal.ts";
-import { versionOf } from "./record.ts";
 import { readCheckout } from "./repository.ts";
 import { Shelf } from "./shelf.ts";
+import { versionOf } from "./version.ts";
 
 /** Saves what happened while an MCP client was connected, and that no hook or checkpoint has. */
 export async function saveAtDisconnect(

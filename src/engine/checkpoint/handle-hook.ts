@@ -66,7 +66,8 @@ async function keepUp(visit: Visit, context: Context) {
   const { entry, behind } = record(visit, trigger, context);
   journal.write(entry);
   if (event.moment !== "prompt") journal.releaseClaims();
-  const task = trigger !== "journal" && journal.unsaved() ? "save" : behind && "catch-up";
+  const isUnwritten = entry.turned && !entry.version;
+  const task = trigger !== "journal" && (isUnwritten || journal.unsaved()) ? "save" : behind && "catch-up";
   if (task) await caller.detach({ task, host: entry.host, journal: journal.folder });
   return entry;
 }

@@ -4,6 +4,7 @@ import type { Context } from "../context.ts";
 import type { HostName } from "../hosts/names.ts";
 import type { Trigger } from "./shelf.ts";
 import { createFile, keyOf, namesIn, readState, writeState } from "./state-files.ts";
+import { versionOf } from "./version.ts";
 
 export interface SessionName {
   host: HostName;
@@ -75,7 +76,9 @@ export class Journal {
   unsaved(): JournalEntry | undefined {
     const entry = this.read();
     const saved = readState<{ version: string }>(join(this.folder, "saved.json"));
-    return entry?.version && entry.version !== saved?.version ? entry : undefined;
+    // A host may first write its file after the last hook has run.
+    const version = entry?.version ?? (entry?.turned && entry.file ? versionOf(entry.file) : undefined);
+    return entry && version && version !== saved?.version ? { ...entry, version } : undefined;
   }
 
   /** Kept apart from the entry, which a hook may be writing while a checkpoint is built. */

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Context } from "../context.ts";
 import type { HookContract, HookEvent } from "../hosts/hook-contract.ts";
@@ -6,7 +5,7 @@ import { appendRecords, copyNewPart, recordsFile } from "./copies.ts";
 import type { Caller } from "./jobs.ts";
 import type { Journal, JournalEntry } from "./journal.ts";
 import type { Trigger } from "./shelf.ts";
-import { unlessMissing } from "./state-files.ts";
+import { versionOf } from "./version.ts";
 
 /** One run of a hook, once its session is known. */
 export interface Visit {
@@ -16,11 +15,6 @@ export interface Visit {
   /** The journal's entry as the hook found it, or a new one. */
   entry: JournalEntry;
   caller: Caller;
-}
-
-export function versionOf(file: string): string | undefined {
-  const stats = unlessMissing(() => statSync(file));
-  return stats?.isFile() && stats.size > 0 ? `${stats.size}-${stats.mtimeMs}` : undefined;
 }
 
 /** Appends the new part of the session to its journal. `behind` means that it was too much to copy here. */

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
@@ -24,7 +25,7 @@ export async function senderRedactor(
   if (!projectFolder) return redactor;
   const [files, remotes] = await Promise.all([
     envFiles(projectFolder, context),
-    remoteSettings(projectFolder, context),
+    existsSync(join(projectFolder, ".git")) && remoteSettings(projectFolder, context),
   ]);
   if (remotes) await redactor.learn(remotes);
   for (const path of files) {
