@@ -18,8 +18,8 @@ const EVERYDAY_CHUNKS = Object.entries({
   redaction: /engine.explain\.ts$/,
   readers: /engine.hosts.(?:choose|\w+.reader)\.ts$/,
   receiving: /engine.(?:operations.receive|store.folder.(?:fetch|publish)|code.compare)\.ts$/,
-  sending: /engine.operations.hand-off\.ts$/,
-  "digest-page": /engine.digest.page\.ts$/,
+  distilling: /engine.operations.distil\.ts$/,
+  sending: /cli.commands.hand-off\.ts$/,
 }).map(([name, test], index) => ({ name, test, priority: 100 - index }));
 
 const bytecode = {
@@ -65,6 +65,7 @@ export default defineConfig([
       // Only scripts can be run from bytecode.
       format: "cjs",
       strict: true,
+      comments: { annotation: false, jsdoc: false },
       dynamicImportInCjs: false,
       codeSplitting: { groups: EVERYDAY_CHUNKS },
       entryFileNames: "[name].cjs",

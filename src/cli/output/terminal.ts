@@ -7,7 +7,7 @@ const ERASE_LINE = "\r\x1b[K";
 
 const hasColour = (stream: NodeJS.WriteStream) => stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 
-let nextDraw = performance.now() + PROGRESS.quietMs;
+let nextDraw = Date.now() + PROGRESS.quietMs;
 let progressShown = false;
 let lastStep = "";
 
@@ -39,8 +39,8 @@ export function showProgress({ step, done, total }: Progress): void {
     lastStep = step;
     return;
   }
-  if (performance.now() < nextDraw) return;
-  nextDraw = performance.now() + PROGRESS.everyMs;
+  if (Date.now() < nextDraw) return;
+  nextDraw = Date.now() + PROGRESS.everyMs;
   const share = total ? Math.min(1, (done ?? 0) / total) : undefined;
   const bar =
     share === undefined

@@ -4,6 +4,7 @@ import { MEMBER } from "../bundle/manifest.ts";
 import { type Packed, pack } from "../bundle/pack.ts";
 import { Staging } from "../bundle/staging.ts";
 import type { Context } from "../context.ts";
+import { digestPage } from "../digest/page.ts";
 import { FAILURES, Failure } from "../errors.ts";
 import { chooseSession, type SessionChoice } from "../hosts/choose.ts";
 import type { HostName } from "../hosts/names.ts";
@@ -170,8 +171,7 @@ async function withDraft<T>(
     const { id, file, size, sha256 } = packed;
     const { title, turns } = info;
     const sender = await masked(settings.name.value, redactor);
-    const page = async (handle: string) =>
-      (await import("../digest/page.ts")).digestPage(digest, { handle, sender, title });
+    const page = async (handle: string) => digestPage(digest, { handle, sender, title });
     const draft = {
       id,
       file,
