@@ -194,3 +194,10 @@ describe("init and doctor", () => {
     expect(filesUnder(store)).toEqual(before);
   });
 });
+
+test("a commit hash in a short reply stays, though the agent had just spoken of a token", async () => {
+  const { ada, session } = team();
+  const pasted = `Downloaded 'shop@main' (SHA:${Buffer.from(seededText("commit", 20)).toString("hex")})`;
+  session.say("Pass a PAT via the `token` input that has read access to the fork.").user(pasted).install(ada.home);
+  expect((await ada.json(["hand-off"])).digest).toContain(pasted);
+});

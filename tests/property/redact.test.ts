@@ -4,6 +4,7 @@ import { filterWhole } from "../../src/engine/redact/filter.ts";
 import { Redactor } from "../../src/engine/redact/redactor.ts";
 import { plantedCases } from "../recall/corpus.ts";
 import { harmlessTexts } from "../recall/harmless.ts";
+import { seededText } from "../support/credentials.ts";
 import { createRandom, leaks } from "../support/random.ts";
 import { runs } from "../support/runs.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -114,6 +115,12 @@ test("JSON stays valid, and keeps its lines", async () => {
     JSON.parse(await filtered([JSON.stringify(records, null, 2)]));
   });
   await fc.assert(property, runs(100));
+});
+
+test("a key that opens a list in an indented document keeps its closing quote", async () => {
+  const key = `app.test\tFALSE\t/\tTRUE\t0\tconnect.sid\t${seededText("cookie", 32)}`;
+  const [shown] = Object.keys(JSON.parse(await filtered([JSON.stringify({ [key]: [{}] }, null, 2)])));
+  expect(shown).toMatch(/connect\.sid\t\[redacted:[\w-]+#1\]$/);
 });
 
 test("the result does not depend on how the input was chunked, nor on where windows end", async () => {

@@ -4,6 +4,7 @@ import { detached } from "./spans.ts";
 
 const ONE_WORD = /^\s{0,12}(?:1[→\t])?(\S{8,600})(?:\s{1,12}2[→\t])?\s*$/;
 const SHORT_REPLY = /^\s*(?:\S+\s+){0,5}\S+\s*$/;
+const LABELLED_AS_ID = /^\W?(?:sha\d*|md5|commit|rev|hash|id)[:=]/i;
 const ASKED_CHARACTERS = 200;
 const MAX_OPEN_CALLS = 64;
 
@@ -46,6 +47,7 @@ const written = ({ path, after = "" }: Change) => below(`$ ${path}`, after);
 function replies(question: string, reply: string): string[] {
   const opening = lineAfter(reply.trimStart(), 0, ASKED_CHARACTERS * 4);
   if (!SHORT_REPLY.test(opening)) return [];
-  const words = opening.split(/\s+/).map((word) => word.replace(/^["'`]|["'`]?[.,]?$/g, ""));
+  const unlabelled = opening.split(/\s+/).filter((word) => !LABELLED_AS_ID.test(word));
+  const words = unlabelled.map((word) => word.replace(/^["'`]|["'`]?[.,]?$/g, ""));
   return question.split(/[.?!]\s+|\n+/).flatMap((sentence) => words.flatMap((word) => below(`$ ${sentence}`, word)));
 }

@@ -18,9 +18,9 @@ function parses(text: string): boolean {
   }
 }
 
-/** A whole record, or one member of an indented document. */
+/** A whole record, or one member of an indented document, whose value may only open there. */
 function isJson(line: string): boolean {
-  const content = line.trim().replace(/,$/, "");
+  const content = line.trim().replace(/,$|(?<=:\s?)[[{]$/, (end) => (end === "," ? "" : "0"));
   return /^["[{]/.test(content) && (parses(content) || parses(`{${content}}`));
 }
 
