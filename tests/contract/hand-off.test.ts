@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { parse } from "shell-quote";
 import { describe, expect, test } from "vitest";
-import { redact } from "../../src/engine/index.ts";
+import { handOff, redact } from "../../src/engine/index.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
 import { filesUnder, sandbox, textUnder } from "../support/sandbox.ts";
@@ -200,4 +200,13 @@ test("a commit hash in a short reply stays, though the agent had just spoken of 
   const pasted = `Downloaded 'shop@main' (SHA:${Buffer.from(seededText("commit", 20)).toString("hex")})`;
   session.say("Pass a PAT via the `token` input that has read access to the fork.").user(pasted).install(ada.home);
   expect((await ada.json(["hand-off"])).digest).toContain(pasted);
+});
+
+test("inside a host that has yet to write its session, hand-off waits for it", async () => {
+  const { ada } = team();
+  const late = new ClaudeSession(ada.project, "0e551011-0000-4000-8000-000000000002").user("Written late.");
+  const env = { ...ada.env, CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: late.id };
+  setTimeout(() => late.install(ada.home), 400);
+  const { title } = await handOff({ dryRun: true }, { env, cwd: ada.project, limits: { hostWriteMs: 30_000 } });
+  expect(title).toBe("Written late.");
 });

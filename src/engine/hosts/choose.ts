@@ -1,4 +1,5 @@
 import { realpath } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
 import { typedPath } from "../settings.ts";
@@ -28,11 +29,25 @@ export async function chooseSession(choice: SessionChoice, context: Context): Pr
   if (named && (fileFacts(typedPath(named, context)) || /[\\/]|\.jsonl?$/i.test(named))) {
     return openFile(typedPath(named, context), choice.host, context);
   }
+  await waitForHost(choice, context);
   const entry =
     named === undefined
       ? ((await current(choice, context)) ?? (await onlyRecent(choice, context)))
       : await byId(named, choice, context);
   return (await readerOf(entry.host)).open(entry, context);
+}
+
+/** Hosts write in arrears, so one can start us before its session's latest turn, or even its file, is on disk. */
+async function waitForHost(choice: SessionChoice, context: Context): Promise<void> {
+  const { hostWriteMs, hostQuietMs } = context.limits;
+  for (const { host, reader } of await readers(choice.host)) {
+    const id = reader.running(context.env)?.id;
+    for (let waited = 0; id && waited < hostWriteMs; waited += hostQuietMs) {
+      const [own] = await findSessions({ id, host }, context);
+      if (own && Math.abs(context.now().getTime() - own.modified.getTime()) >= hostQuietMs) break;
+      await sleep(hostQuietMs);
+    }
+  }
 }
 
 async function openFile(file: string, host: HostName | undefined, context: Context): Promise<OpenSession> {
