@@ -84,8 +84,8 @@ export async function callingSession(
     const [latest] = await inThisProject(recent, context);
     const proved = recent.find((entry) => tailHolds(`"${call}"`, entry));
     const likely = latest?.id === startedFor ? startedFor : undefined;
-    // Claude Code notes a call's id at once, and the conversation up to it later.
-    const isWritten = call ? proved && tailHolds(`"id":"${call}"`, proved) : likely;
+    // Claude Code notes a call's id at once, and the conversation later. With no title, no prompt is there yet.
+    const isWritten = call ? proved && tailHolds(`"id":"${call}"`, proved) : likely && latest?.title;
     if (isWritten || waited >= context.limits.hostWriteMs) return proved?.id ?? likely;
     await sleep(context.limits.hostQuietMs);
   }
