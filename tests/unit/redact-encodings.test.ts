@@ -23,6 +23,7 @@ describe("escapes", () => {
     ["&#111;spre&#x79;", "osprey"],
     ["osprey&#x1f985;", "osprey🦅"],
     ["%C3%A9t%C3%A9%20%E2%82%AC", "été €"],
+    ["osprey%F0%9F%A6%85", "osprey🦅"],
     ["os%2570rey", "osprey"],
     ["os&amp;#112;r%65\\x79", "osprey"],
   ])("%j goes as %j", async (written, meant) => {
@@ -177,7 +178,7 @@ test.each([
   ["on one line", (block) => block],
   ["in rows", (block) => block.replace(/.{64}/g, "$&\n")],
 ])("base64 %s is read past a header that reads as text at another alignment", async (_, laidOut) => {
-  for (const length of [13, 14, 15, 61]) {
+  for (const length of [13, 14, 15, 61, 400, 401, 402, 5000]) {
     const blockOf = (text) =>
       `blob: ${laidOut(Buffer.concat([Buffer.alloc(length, 0xf1), Buffer.from(text)]).toString("base64"))}`;
     expect(await redact(blockOf(`${OPENING}${value} was refused.`), value)).toContain(GONE);

@@ -36,8 +36,9 @@ export const ESCAPES = {
     decode: (escaped) => ENTITIES[escaped.slice(1, -1)] ?? character(Number(`0${escaped.slice(2, -1)}`)),
   },
   percent: {
-    keywords: [..."0234567cde"].map((digit) => `%${digit}`),
-    pattern: /%[0-7][\dA-Fa-f]|%[CDcd][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%[Ee][\dA-Fa-f](?:%[89ABab][\dA-Fa-f]){2}/g,
+    keywords: [..."0234567cdef"].map((digit) => `%${digit}`),
+    pattern:
+      /%[0-7][\dA-Fa-f]|%[CDcd][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%[Ee][\dA-Fa-f](?:%[89ABab][\dA-Fa-f]){2}|%[Ff]0(?:%[89ABab][\dA-Fa-f]){3}/g,
     decode: (escaped) => Buffer.from(escaped.replaceAll("%", ""), "hex").toString(),
   },
 } satisfies Record<string, Escape>;

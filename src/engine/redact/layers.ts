@@ -118,7 +118,7 @@ const GROUP = { base64: 4, hex: 2 } as const;
 const MIN_ROW_LENGTH = 40;
 const ROW = /[\w+/-]*={0,2}/y;
 
-/** How far past the first readable stretch another alignment is looked for. */
+/** How far past the first readable stretch every other alignment is looked for. The run's own is, to the end. */
 const HEADER_REACH = 512;
 
 interface Reading {
@@ -153,12 +153,11 @@ export function packedLayers(text: string, run: Span): Layer[] {
   const shifts = [(first.start - probe) & (group - 1)];
   const layers: Layer[] = [{ encoding, start: first.start, end, inner: [] }];
   // A binary header can read as text at an alignment that garbles all that follows it.
-  const ahead = text.slice(probe, Math.min(end, probe + HEADER_REACH)).replace(ROW_BREAKS, "");
+  const ahead = text.slice(probe, shifts[0] === 0 ? Math.min(end, probe + HEADER_REACH) : end).replace(ROW_BREAKS, "");
   for (let at = PROBE_EVERY; at + PROBE_EVERY <= ahead.length; at += PROBE_EVERY) {
     const reads = (shift: number) => opensText(encoding, ahead, at + shift, ahead.length);
-    if (shifts.some(reads)) continue;
-    for (let shift = 0; shift < group; shift++) {
-      if (!reads(shift)) continue;
+    for (let shift = 0; shift < (at < HEADER_REACH ? group : 1); shift++) {
+      if (shifts.includes(shift) || !reads(shift) || shifts.some(reads)) continue;
       shifts.push(shift);
       layers.push({ encoding, start: probe + shift, end, inner: [] });
     }
