@@ -88,6 +88,21 @@ describe("a one-word answer", () => {
     expect(await sentEvents(events(password(1)))).toEqual(events("[redacted:secret#1]"));
   });
 
+  test("belongs to its own call, after any number that were never answered", async () => {
+    const unanswered = (from, length) =>
+      Array.from({ length }, (_, index) => call(`u${from + index}`, { command: "ls" }));
+    for (const earlier of [40, 63, 100]) {
+      const asking = call("c1", { command: "printenv DB_PASSWORD" });
+      const events = await sentEvents([
+        ...unanswered(0, earlier),
+        asking,
+        ...unanswered(earlier, 30),
+        result("c1", password(1)),
+      ]);
+      expect(events.at(-1).output).toBe("[redacted:secret#1]");
+    }
+  });
+
   test.each([
     ["a file's name", call("c1", { kind: "read", path: "secrets/db_password" }), (text) => result("c1", text)],
     ["a question", said("question", `${"So on. ".repeat(40)}\nWhat is the password?\n`), (text) => said("user", text)],

@@ -16,7 +16,8 @@ export class Answers {
   /** Each short answer in `event`, written below what asked for it. */
   exchangesIn(event: Event): string[] {
     if (event.type === "call") {
-      if (this.#calls.size >= MAX_OPEN_CALLS) this.#calls.clear();
+      // A call that was interrupted is never answered, so the oldest makes room.
+      if (this.#calls.size >= MAX_OPEN_CALLS) this.#calls.delete(this.#calls.keys().next().value as string);
       this.#calls.set(
         event.id,
         `$ ${ending(event.command ?? event.path ?? event.tool)
