@@ -117,8 +117,11 @@ export const hasRandomStretch = (text: string): boolean =>
 
 const TECHNICAL_NUMBER = /(?<=[A-Za-z_-])(?:\d|16|32|64|128|256|384|512|509|25519|(?<=ERC)\d{2,4})(?!\d)/g;
 
+/** Chance can make syllables, but no name runs on so long in one case, past one number after another. */
+const UNBROKEN = /^(?=\D*\d+\D+\d)(?:[a-z\d]{20,}|[A-Z\d]{20,})$/;
+
 /** Words and nothing else, however they are joined: a name, a phrase or a plain password. */
 export function isWords(text: string): boolean {
   const letters = text.replace(TECHNICAL_NUMBER, " ");
-  return /^[\p{L}\p{M}\s_.:/'-]+$/u.test(letters) && (letters.length < 8 || !isRandom(text));
+  return /^[\p{L}\p{M}\s_.:/'-]+$/u.test(letters) && (letters.length < 8 || !(isRandom(text) || UNBROKEN.test(text)));
 }
