@@ -24,6 +24,13 @@ describe("two findings", () => {
     );
   });
 
+  test.each([
+    ["starts first", "nest site"],
+    ["is longer, if they start together", "osprey"],
+  ])("of two patterns are named by the one that %s", async (_, other) => {
+    expect(await byPatterns({ other, bird: "osprey nest" }).redact("osprey nest site")).toMatch(/^\[redacted:bird#1\]/);
+  });
+
   test("that overlap share the placeholder of the longest", async () => {
     const redactor = new Redactor({ values: ["an o", "osprey nest", "pre", "nest site"] });
     expect(await redactor.redact("osprey nest, an osprey nest site, an o")).toBe(

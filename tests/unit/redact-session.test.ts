@@ -1,5 +1,5 @@
 // Whole sessions, and what the sender's project gives away.
-import { symlinkSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Redactor } from "../../src/engine/redact/redactor.ts";
@@ -112,6 +112,16 @@ describe("a one-word answer", () => {
   });
 });
 
+test.each([
+  ["after blank lines", `\n\n${password(1)}\nThanks`, true],
+  ["that is long", `it is ${Buffer.from(seededText(1, 128)).toString("hex")}`, true],
+  ["in a long sentence", `no idea, but the build that failed was ${password(1)} I think`, false],
+  ["that is labelled as an id", `commit:${password(1)}`, false],
+])("whether a reply %s answers a question about a password: %s", async (_, reply, goes) => {
+  const [, { text }] = await sentEvents([said("agent", "What is the password?"), said("user", reply)]);
+  expect(text.includes("[redacted:")).toBe(goes);
+});
+
 describe("the sender's .env files", () => {
   async function redactorFor(files, prepare = () => {}) {
     const box = sandbox();
@@ -127,6 +137,24 @@ describe("the sender's .env files", () => {
       "notes.txt": `DB_PASSWORD=${password(2)}\n`,
     });
     expect(await redactor.redact(`${password(1)} ${password(2)}`)).toBe(`[redacted:secret#1] ${password(2)}`);
+  });
+
+  test("are looked for in folders in the order of their names, up to the limits", async () => {
+    const box = sandbox();
+    const dana = box.person("dana");
+    const line = (seed) => `DB_PASSWORD=${password(seed)}\n`;
+    for (const [seed, folder] of ["api-v2", "api", "web"].entries())
+      box.write(`dana/project/${folder}/x/.env`, line(seed));
+    const limits = { envFolders: 5, envFileBytes: line(0).length };
+    const redactor = await senderRedactor({}, dana.project, dana.context({ limits }));
+    expect(await redactor.redact([0, 1, 2].map(password).join(" "))).toBe(
+      `[redacted:secret#1] ${password(1)} ${password(2)}`,
+    );
+  });
+
+  test("are none, if the project's folder is gone", async () => {
+    const redactor = await redactorFor({}, (project) => rmSync(project, { recursive: true }));
+    expect(await redactor.redact(password(1))).toBe(password(1));
   });
 
   test("are read past one that is a broken link, or a link to a folder", async () => {

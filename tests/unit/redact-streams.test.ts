@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { filterLive, filterWhole } from "../../src/engine/redact/filter.ts";
 import { Redactor } from "../../src/engine/redact/redactor.ts";
-import { WINDOW_SIZES } from "../../src/engine/redact/windows.ts";
+import { linesAsTheyCome, WINDOW_SIZES, windowsOf } from "../../src/engine/redact/windows.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -46,6 +46,9 @@ describe("a line of JSON stays JSON", () => {
   test.each([
     ["part of a number", "4711", '{"a":1,"b":-947110.5,"c":2}', `{"a":1,"b":"${GONE}","c":2}`],
     ["a member of an indented document", "4711", '  "b": 4711,', `  "b": "${GONE}",`],
+    ["in a member that more follow", "nosprey", '  "b": "\\nosprey",', `  "b": "${GONE}",`],
+    ["in the key of a member that opens", "nosprey", '  "\\nosprey": {', `  "${GONE}": {`],
+    ["only beside a number", '"b":', '{"b":4711}', `{"${GONE}":4711}`],
     ["two strings", 'b","c', '["ab","cd","e"]', `["a${GONE}","${GONE}d","e"]`],
     ["the end of an escape", "nosprey", '["a\\t\\nosprey b"]', `["a\\t${GONE} b"]`],
     ["the start of an escape", "osprey\\u00", '["a osprey\\u00e9 b"]', `["a ${GONE} b"]`],
@@ -84,6 +87,35 @@ describe("windows", () => {
         line(`"${GONE}"`).repeat(3),
       );
     }
+  });
+
+  const SIZES = { own: 6, margin: 2, line: 4 };
+  const drawn = ({ text, start, end }) => `${text.slice(0, start)}«${text.slice(start, end)}»${text.slice(end)}`;
+
+  test.each([
+    ["end with a line", "abcde\nfghijk\nlm\nnop", ["«abcde\n»fg", "e\n«fghijk\n»lm", "k\n«lm\nnop»"]],
+    ["cut a line that is too long", "abcdefghijklmnop\nqrs", ["«abcdefghij»kl", "ij«klmnop\n»qr", "p\n«qrs»"]],
+  ])("%s, and have a margin on each side", async (_, text, expected) => {
+    for (const chunks of [[text], [...text]]) {
+      expect((await collected(windowsOf(chunks, SIZES))).map(drawn)).toEqual(expected);
+    }
+  });
+
+  test.each([
+    ["short lines", "abcdef\n", 16],
+    ["one endless line", "a", 12],
+  ])("of %s come before the input ends, so that memory stays flat", async (_, repeated, needed) => {
+    let read = 0;
+    function* input() {
+      while (read < 100) yield repeated[read++ % repeated.length];
+    }
+    await windowsOf(input(), SIZES).next();
+    expect(read).toBeLessThanOrEqual(needed);
+  });
+
+  test("of a live stream keep only a margin of what went before, and cut a line that is too long", async () => {
+    const windows = await collected(linesAsTheyCome(["abc\n", "def", "ghi", "jk", "l\n"], SIZES));
+    expect(windows.map(drawn)).toEqual(["«abc\n»", "c\n«defghijk»", "jk«l\n»"]);
   });
 
   test("report each finding once, at its own line and position", async () => {

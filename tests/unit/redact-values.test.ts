@@ -35,6 +35,10 @@ describe("assigned to a password", () =>
       "/Xq7{a9}/{a12}",
       "/2027/0104/1200",
       "osprey${x}trout",
+      "osprey_Xq7${x}k9Zp2",
+      "Xq kZp!jW",
+      "abcdef123456",
+      "1234567890123456789012345678",
       "Xq7{a6}-${env}",
       "Wait...4711",
       "Xq7{a3}...{a5}",
@@ -74,6 +78,7 @@ describe("assigned to a password", () =>
       "Xq7k9Z***",
       "Xq7k******9Zp2",
       "[redacted:jwt#1]-osprey",
+      "[redacted:jwt#1]/run/x7q2k9",
       "ISO-8859-1",
       "utf8mb4_0900_ai_ci",
       "RFC3339Nano",
@@ -83,7 +88,7 @@ describe("assigned to a password", () =>
 describe("loosely joined to a password", () =>
   judging((value) => isCredential(value, "password", "loose"), {
     takes: ["osprey42", "oak742", "osp@rey", "qZxJ+kVw", "qzxj+kvwq+zx", "amber-bison-cedar"],
-    leaves: ["x7q2", "osprey", "osprey!", "osprey+marmalade", "qzxj+kvw", "amber-user-cedar", "Amber Bison 42!"],
+    leaves: ["oak42", "osprey", "osprey!", "osprey+marmalade", "qzxj+kvw", "amber-user-cedar", "Amber Bison 42!"],
   }));
 
 describe("assigned to a token", () =>
@@ -93,6 +98,7 @@ describe("assigned to a token", () =>
       "osprey47",
       "token4711",
       "test_{a24}",
+      "[redacted:jwt#1]-Xq7{a9}",
       "osprey4nesting7marmalade",
       // By chance these begin as the name of a standard does.
       "RFC8{a28}",
@@ -127,7 +133,7 @@ describe("at some distance from a password's name", () =>
   judging((value) => isStriking(value, "password"), {
     takes: ["{h32}", "osprey42", "amber-bison-cedar-daisy", "z7q{l9}", "Xq7k9Zp2", "Osprey!4nest", "Xqz-k7Jv9w"],
     leaves: [
-      "Xq7k9Zp",
+      "oak4711",
       "amber-bison-cedar",
       "X7q9Z2k4",
       "Xq7k9 Zp2Qx",
@@ -170,7 +176,7 @@ describe("after a vendor's mark", () =>
 
 describe("as a generated part", () =>
   judging(hasGeneratedPart, {
-    takes: ["{a12}", "X7q9-Z2k4-J8w3"],
+    takes: ["{a12}", "{d8}-{d4}-4{d3}-8{d3}-{d12}", "X7q9-Z2k4-J8w3"],
     leaves: ["qzxjkv-wqzxkj-7xkqz", "ospreyMarmaladeNest"],
   }));
 

@@ -36,7 +36,7 @@ export const ESCAPES = {
     decode: (escaped) => ENTITIES[escaped.slice(1, -1)] ?? character(Number(`0${escaped.slice(2, -1)}`)),
   },
   percent: {
-    keywords: [..."0234567cdef"].map((digit) => `%${digit}`),
+    keywords: [..."0234567cde", "f0"].map((digits) => `%${digits}`),
     pattern:
       /%[0-7][\dA-Fa-f]|%[CDcd][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%[Ee][\dA-Fa-f](?:%[89ABab][\dA-Fa-f]){2}|%[Ff]0(?:%[89ABab][\dA-Fa-f]){3}/g,
     decode: (escaped) => Buffer.from(escaped.replaceAll("%", ""), "hex").toString(),

@@ -171,7 +171,7 @@ function endOfRows(text: string, run: Span): number {
     const start = skip(ROW_BREAK, text, end);
     const rowEnd = skip(ROW, text, start);
     const opensSentence = rowEnd - start < PROBE_EVERY && skip(/ [A-Za-z]/y, text, rowEnd) > rowEnd;
-    if (start === end || rowEnd === start || opensSentence || /[^\s"'`]/.test(text.charAt(rowEnd))) break;
+    if (rowEnd === start || opensSentence || /[^\s"'`]/.test(text.charAt(rowEnd))) break;
     [end, width] = [rowEnd, rowEnd - start];
   }
   return end;

@@ -68,7 +68,7 @@ export async function secondOpinion(text: string, leads: readonly Span[]): Promi
     for (const range of await lint(line)) {
       // Its ranges are made for pointing: one can start at the label and stop short of the value's end.
       const start = skip(/["']?\w{0,16}access_?key["']?\s*(?:=>|[:=])\s*["']?/iy, line, range.start);
-      const end = start > range.start ? skip(REST_OF_TOKEN, line, start) : skip(REST_OF_TOKEN, line, range.end);
+      const end = skip(REST_OF_TOKEN, line, Math.max(start, range.end));
       const value = line.slice(start, end);
       if (!value || isPlaceholder(value) || isReference(value)) continue;
       hits.push({ start: offset + start, end: offset + end, rule: "secretlint", rank: RANK, value });
