@@ -135,6 +135,13 @@ describe("what travels", () => {
     expect(ben.tree()).toEqual({ "README.md": "sent\n" });
   });
 
+  test("globs reach into a folder with a line break in its name", async () => {
+    const { ana, send } = checkouts(START);
+    const folder = posix ? "two\nlines" : "two\u2028lines";
+    ana.write({ [`${folder}/app.ts`]: "sent\n", [`${folder}/notes.txt`]: "private\n" });
+    expect((await send({ include: ["**"], exclude: ["*.txt"] })).sent).toEqual([`${folder}/app.ts`]);
+  });
+
   test("describing sends nothing and refuses nothing", async () => {
     const { ana, send } = checkouts(START);
     ana.git("switch", "--quiet", "--create", `fix/${fakeToken(1)}`);

@@ -12,7 +12,8 @@ export async function matchGlobs(globs: string[]): Promise<GlobMatcher> {
   if (patterns.length === 0) return () => undefined;
   const { default: picomatch } = await import("picomatch");
   const anchored = patterns.map((pattern) => (pattern.includes("/") ? pattern.replace(/^\.?\//, "") : `**/${pattern}`));
-  const isMatch = picomatch(anchored, { dot: true, nonegate: true });
+  // Without the flag, no glob reaches past a line break in a name.
+  const isMatch = picomatch(anchored, { dot: true, nonegate: true, flags: "s" });
   if (patterns.includes(".")) return (path) => foldersAbove(path)[0] ?? path;
   return (path) => [...foldersAbove(path), path].find((each) => patterns.includes(each) || isMatch(each));
 }
