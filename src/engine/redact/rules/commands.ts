@@ -9,7 +9,7 @@ const REACH = 400;
 /** The command so far, across continued lines. */
 function commandBefore(text: string, at: number): string {
   const before = text.slice(Math.max(0, at - REACH), at).replace(/[\\`^]\r?\n/g, " ");
-  const starts = ["\n", " && ", " | ", "; "].map((mark) => before.lastIndexOf(mark));
+  const starts = ["\n", " && ", "| ", "; "].map((mark) => before.lastIndexOf(mark));
   return before.slice(Math.max(...starts) + 1);
 }
 
@@ -83,9 +83,12 @@ function after(
   };
 }
 
+/** A name said twice, a user's and a group's number, or one variable that holds a colon. */
+const NO_PAIR = /^(?:(\w+):\1|\d+:\d+|\$(?:env:|(?!\w+:|\{\w+\}:))\S+)$/;
+
 const afterUser = (value: Value): Value | undefined => {
   const offset = skip(/[^\s:%,]{0,128}[:%,](?!\/\/)/y, value.text, 0);
-  return offset > 0 && !/^(?:\d+|\$\S+|(\w+):\1)$|^\d+:\d+$/.test(value.text) ? restOf(value, offset) : undefined;
+  return offset > 0 && !NO_PAIR.test(value.text) ? restOf(value, offset) : undefined;
 };
 
 export const COMMAND_RULES: Rule[] = [
@@ -129,8 +132,8 @@ export const COMMAND_RULES: Rule[] = [
     ['echo "$TOKEN" | docker login --password-stdin', "echo {a12} | wc -c"],
   ),
   after(
-    ["echo "],
-    /echo (?=ARG ?\| ?(?:sudo )?(?:chpasswd|base64))/,
+    ["echo ", "printf "],
+    /(?:echo|printf)FLAGS (?=ARG ?\| ?(?:sudo )?(?:chpasswd|base64))/,
     ["echo 'deploy:«{a12}»' | chpasswd"],
     ["echo 'Note: hello' | base64"],
     afterUser,
@@ -155,7 +158,7 @@ export const COMMAND_RULES: Rule[] = [
   ),
   after(
     ["ConvertTo-SecureString", "mysqladmin", "openssl passwd", "set-initial-password", "mc alias set"],
-    /(?:ConvertTo-SecureStringFLAGS|mysqladmin[^\n]{0,120} password|openssl passwdFLAGS|set-initial-password|mc alias set ARG ARG ARG) /,
+    /(?:ConvertTo-SecureStringFLAGS|mysqladmin[^\n]{0,120} password|openssl passwd(?:FLAGS -salt ARG)?FLAGS|set-initial-password|mc alias set ARG ARG ARG) /,
     ["ConvertTo-SecureString '«{a12}»' -AsPlainText -Force", "mysqladmin -u root password «sunflower»"],
     ["ConvertTo-SecureString $plain -AsPlainText"],
   ),
