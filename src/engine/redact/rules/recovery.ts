@@ -8,17 +8,18 @@ const MIN_WORDS = 12;
 const REACH = 600;
 /** Words in a row, perhaps numbered, quoted or one to a line. */
 const WORDS = /\b[a-z]{3,8}(?:(?:["',\s]{1,12}(?:\d{1,2}[.):]?\s{1,4})?)[a-z]{3,8}\b){11,}/g;
-const NAMES_A_PHRASE = /mnemonic|(?:seed|recovery|backup|secret)[ _-]?(?:phrase|words)/iy;
+const NAMES_A_PHRASE =
+  /mnemonic|(?:seed|recovery|backup|secret)[ _-]?(?:phrase|words)|(?<=(?:backup|secret)[ _-]?)phrase/iy;
 
 let listed: Set<string> | undefined;
 
 const CODES =
-  /(?:[\s,"'`[*-]{1,20}(?:\d{1,2}[.)]\s{1,4})?)((?=[A-Za-z -]{0,12}\d|[a-z]{4,5}-[a-z]{4,5}\b)[A-Za-z\d]{4,16}(?:-[A-Za-z\d]{4,8}){0,7}|\d{4} \d{4})(?![\w-])/dy;
+  /(?:[\s,"'`[*-]{1,20}(?:\d{1,2}[.)]\s{1,4})?)(\d{4} \d{4}|(?=[A-Za-z -]{0,12}\d|[a-z]{4,5}-[a-z]{4,5}\b)[A-Za-z\d]{4,16}(?:-[A-Za-z\d]{4,8}){0,7})(?![\w-])/dy;
 
 export const RECOVERY_RULES: Rule[] = [
   {
     id: "recovery-phrase",
-    keywords: ["mnemonic", "seed", "recovery", "phrase", "wallet", "助记词"],
+    keywords: ["mnemonic", "seed", "recovery", "phrase", "backup words", "secret words", "wallet", "助记词"],
     find(text, at, found) {
       const isNamed = matchAt(NAMES_A_PHRASE, text, at) !== null;
       for (const { 0: run, index } of text.slice(at, at + REACH).matchAll(WORDS)) {
