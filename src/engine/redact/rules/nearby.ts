@@ -4,8 +4,8 @@ import { identifies } from "../judge/names.ts";
 import { isCredential, isStriking } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
 import type { Label } from "./readers.ts";
-import { bareAt, isCode, valueAt } from "./reading.ts";
-import { byPattern, lineAfter, lineBefore, type Match, matchAt, type Rule } from "./rule.ts";
+import { bareAt, inFull, isCode, valueAt } from "./reading.ts";
+import { byPattern, lineAfter, lineBefore, type Match, matchAt, type Rule, skip } from "./rule.ts";
 
 const REACH = 140;
 const DELIMITED = /(?:["']|q\{|\[\[)([^\s"'{}[\]\\]{8,})(?=\\?["'}]|\]\]|\\[rn]["'])/g;
@@ -93,26 +93,38 @@ export function valueNear(text: string, label: Label): Span | undefined {
 }
 
 const SECTION = /(?:["']? ?[:=] ?[{(]?|\]| \{)[ \t\r]*\n/y;
-const ENTRY = /^([ \t]*(?:\d+[→\t])?[ \t]*)(?:- )?["']?([\w.@/-]+)["']? ?(?::|=>?) */;
-const MAX_ENTRIES = 40;
+const ENTRY = /^(?:- )?["']?([\w.@/-]+)["']? ?(?::|=>?) */;
+const MARGIN = /[ \t]*(?:\d+[→\t][ \t]*)?/y;
+const MAX_SECTION_LINES = 40;
 
-/** Reports what stands in the entries from `start` on, as far as they are indented like the first. */
+/** Reports what stands in the entries that are indented like the first, and returns where they end. */
 function entriesFrom(
   text: string,
   from: number,
+  lines: number,
   isSecret: (value: string, name: string) => boolean,
   found: (match: Match) => void,
-) {
+): number {
   let indent: number | undefined;
-  for (let start = from, left = MAX_ENTRIES; left > 0 && text[start - 1] === "\n"; left--) {
-    const line = lineAfter(text, start, 8192);
-    const [lead, margin = "", name = ""] = ENTRY.exec(line) ?? [];
-    indent ??= margin.length;
-    if (!lead || margin.length !== indent) return;
-    const value = valueAt(text, start + lead.length);
-    if (isSecret(value.text, name) && (value.quoted || !isCode(value.text))) found(value);
-    start += line.length + 1;
+  let start = from;
+  for (
+    let left = lines;
+    left > 0 && start < text.length;
+    left--, start = text.indexOf("\n", start) + 1 || text.length
+  ) {
+    const line = lineAfter(text, start, 400);
+    const margin = skip(MARGIN, line, 0);
+    const rest = line.slice(margin).trimEnd();
+    // Only indentation shows that entries go on after a blank line.
+    if (rest.startsWith("#") || (indent && !rest)) continue;
+    indent ??= margin;
+    if (margin > indent) continue;
+    const [lead, name = ""] = ENTRY.exec(rest) ?? [];
+    if (!lead || margin < indent) break;
+    const value = valueAt(text, start + margin + lead.length);
+    if (isSecret(value.text, name) && (value.quoted || !isCode(value.text))) found(inFull(text, value));
   }
+  return start;
 }
 
 /** Under a heading such as `secrets:` or `[api_keys]`, the entries are named after what they open. */
@@ -124,29 +136,32 @@ export function valuesInSection(text: string, label: Label, found: (match: Match
     !identifies(name) &&
     !/user|host|key$|bucket|region|project|account|tenant/i.test(name) &&
     isStriking(value, meaning);
-  entriesFrom(text, label.end + heading.length, isSecret, found);
+  entriesFrom(text, label.end + heading.length, MAX_SECTION_LINES, isSecret, found);
 }
 
-const DATA_OF_SECRET = /^[\s\d→]*(?:"?(?:stringD|d)ata"?: ?\{?)[ \t\r]*\n/gm;
+/** Both stop at the next `kind: Secret`, so no text is read more than twice. */
+const MANIFEST_BEFORE = /(?<=(?:^|\n---|apiVersion|kind"?:)([\s\S]{0,65536}?))/y;
+const MANIFEST_AFTER = /(?:(?!\n---|\n[\s\d→-]{0,12}kind:|kind"?: "?(?:Secret|ConfigMap))[\s\S]){0,65536}/y;
+const DATA_OF_SECRET = /^[ \t\d→]*(?:"?(?:stringD|d)ata"?: ?\{?)[ \t\r]*\n/gm;
 const PUBLIC_ENTRY = /user|host|port|name|\.(?:crt|pub)$|database/i;
 const isSecretOutput = (value: string) => isStriking(value, "password");
+const isSecretEntry = (value: string, name: string) =>
+  !PUBLIC_ENTRY.test(name) && (isSecretOutput(value) || /^(?:[A-Za-z\d+/]{4}){2,}[A-Za-z\d+/=]{4}$/.test(value));
 
 export const NEARBY_RULES: Rule[] = [
   {
     id: "secret",
     keywords: ["kind: secret", '"kind": "secret"'],
     find(text, at, found) {
-      if (matchAt(/kind: Secret\w/y, text, at)) return undefined;
-      const [before, after] = [text.slice(Math.max(0, at - 4096), at), text.slice(at, at + 1024)];
-      const opening = Math.max(0, ...["\n---", "apiVersion", "kind:"].map((mark) => before.lastIndexOf(mark)));
-      const manifest = before.slice(opening) + after.split(/\n---|\n[\s\d→-]{0,12}kind:/, 1)[0];
-      const isSecret = (value: string, name: string) =>
-        !PUBLIC_ENTRY.test(name) &&
-        (isStriking(value, "password") || /^(?:[A-Za-z\d+/]{4}){2,}[A-Za-z\d+/=]{4}$/.test(value));
-      for (const { 0: heading, index } of manifest.matchAll(DATA_OF_SECRET)) {
-        entriesFrom(text, at - before.length + opening + index + heading.length, isSecret, found);
+      if (!matchAt(/"?kind"?: "?Secret\b/y, text, at)) return undefined;
+      const from = at - (matchAt(MANIFEST_BEFORE, text, at)?.[1]?.length ?? 0);
+      const upToEnd = text.slice(0, skip(MANIFEST_AFTER, text, at + "kind".length));
+      for (let heading = matchAt(DATA_OF_SECRET, upToEnd.slice(from), 0); heading; ) {
+        const first = from + heading.index + heading[0].length;
+        const end = entriesFrom(upToEnd, first, Number.POSITIVE_INFINITY, isSecretEntry, found);
+        heading = matchAt(DATA_OF_SECRET, upToEnd.slice(from), end - from);
       }
-      return at + 64;
+      return undefined;
     },
     catches: ["apiVersion: v1\ndata:\n  stripe: «{b43}=»\n  username: ZGFuYS1yZXllcw==\nkind: Secret"],
     spares: ["apiVersion: v1\nkind: SecretStore\ndata:\n  checksum: {h32}"],
@@ -174,13 +189,13 @@ export const NEARBY_RULES: Rule[] = [
     id: "secret",
     keywords: ["secret set", "secret create", "secrets create", "secrets set", "create secret", "SecureString"],
     find(text, at, found) {
-      const command = text.slice(at, at + 600).split(/(?<![\\,])\r?\n/, 1)[0] as string;
+      const command = text.slice(at, at + 600).split(/\n(?<![\\,]\r?\n)/, 1)[0] as string;
       for (const { 0: lead, index } of command.matchAll(
         /--from-literal[= ]["']?[\w.-]+=|--(?:value|body)[= ]|"Value": ?/g,
       )) {
         const start = at + index + lead.length;
         const value = /["']/.test(text.charAt(start)) ? valueAt(text, start) : bareAt(text, start);
-        if (!/user|host/i.test(lead) && isSecretOutput(value.text)) found(value);
+        if (!/user|host/i.test(lead) && isSecretOutput(value.text)) found(inFull(text, value));
       }
       return at + 16;
     },
