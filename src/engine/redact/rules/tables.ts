@@ -11,13 +11,17 @@ const MAX_GAPS = 3;
 const CELLS = {
   "|": /[^|│┃]+/g,
   "\t": /[^\t]+/g,
-  ",": /(?<=^|,)(?:\s*"[^"]*"|\s*'[^']*'|[^,]*)/g,
-  ";": /(?<=^|;)(?:"[^"]*"|[^;]*)/g,
+  ",": /(?<=^|,)(?:\s*(?:"[^"]*")+|\s*'[^']*'|[^,]*)/g,
+  ";": /(?<=^|;)(?:(?:"[^"]*")+|[^;]*)/g,
   " ": /\S+(?: \S+)*/g,
 };
 const PADDING = /^([\s"'`*]*)(.*[^\s"'`*])?/s;
 
-function cellsOf(row: string, offset: number, cell: RegExp): (Span & { text: string })[] {
+interface Cell extends Span {
+  text: string;
+}
+
+function cellsOf(row: string, offset: number, cell: RegExp): Cell[] {
   return Array.from(row.trimEnd().matchAll(cell), ({ 0: whole, index }) => {
     const [, padding = "", text = ""] = PADDING.exec(whole.trimEnd().slice(0, 512)) ?? [];
     const start = offset + index + padding.length;
@@ -28,13 +32,15 @@ function cellsOf(row: string, offset: number, cell: RegExp): (Span & { text: str
 const ENDS_CELL = /["`*]{0,2}(?: {0,60}([|│┃\t])|([,;])(?=["\w,;\r\n])|( ) |[ \r]{0,60}\n)/y;
 const HEADING = /^(?!#\w)[^=(){}[\]<>:;./]{0,40}$/;
 const RULING = /^[\s\d→]{0,10}[\s|:+=─┼├┤╪═━╇┡┩-]+$/;
+/** Only at the start of a cell does a quote open one. */
+const ROW = /^(?:(?<=^|[,;\t] ?)(?:"[^"]*")+|[^\n])*/;
 const ACCOUNT = /user|login|e-?mail|account/i;
 
 /** The row at `start`. A quoted cell can hold line breaks. */
 function rowAt(text: string, start: number): string {
   const line = lineAfter(text, start, MAX_ROW_LENGTH);
   if (line.split('"').length % 2 === 1) return line;
-  return /^(?:"[^"]*"|[^"\n])*/.exec(text.slice(start, start + MAX_ROW_LENGTH))?.[0] ?? line;
+  return ROW.exec(text.slice(start, start + MAX_ROW_LENGTH))?.[0] ?? line;
 }
 
 /** The column that `label` heads, if its line is a table's header. */
@@ -60,6 +66,13 @@ function columnOf(text: string, label: Label) {
   return { cell, index, width: headings.length, listsAccounts, firstRow: start + header.length + 1 };
 }
 
+/** Whether the cell's row is read as a header in its turn. */
+function headsColumn(text: string, { end, text: cell }: Cell): boolean {
+  const name = /[\w.-]+$|[^\s\d]*$/.exec(cell.slice(-80))?.[0] ?? "";
+  const meaning = meaningOf(name);
+  return meaning !== undefined && columnOf(text, { start: end - name.length, end, name, meaning }) !== undefined;
+}
+
 /** If `label` heads a column, reports the credentials below it. */
 export function valuesBelow(text: string, label: Label, found: (match: Match) => void): void {
   const column = columnOf(text, label);
@@ -73,8 +86,7 @@ export function valuesBelow(text: string, label: Label, found: (match: Match) =>
     const cells = cellsOf(row, start, column.cell);
     const value = cells[column.index];
     if (!value || (cells.length !== column.width && cells.findLastIndex((cell) => cell.text) >= column.width)) return;
-    // Such a row is read as a header in its turn.
-    if (meaningOf(/[^\s\d]*$/.exec(value.text.slice(-80))?.[0] ?? "")) return;
+    if (headsColumn(text, value)) return;
     // Past a blank line, the table may have ended.
     const isSure = gaps === 0 && cells.length >= column.width;
     const isSecret = isSure
@@ -87,7 +99,10 @@ export function valuesBelow(text: string, label: Label, found: (match: Match) =>
 }
 
 const INSERT = /INSERT INTO [\w."`[\]]{1,80} ?\(([\w\s,"`[\]]{1,600})\)\s{0,40}VALUES/iy;
-const TUPLE = /[\s,]{0,40}\(((?:'[^'\n]{0,512}'|\([^()\n]{0,200}\)|[^'()]){1,2048})\)/dy;
+const TUPLE = /[\s,]{0,40}\(((?:'[^'\n]{0,512}'|\((?:[^()\n]|\([^()\n]{0,200}\)){0,200}\)|[^'()]){1,2048})\)/y;
+const SQL_VALUE = /(?<=^|,)(?:'[^']*'|\((?:[^()]|\([^()]*\))*\)|[^,])*/g;
+/** A string, also one that a function is about to hash. */
+const SQL_STRING = /^(\s*(?:\w+\(|[NE])?')((?:[^']|'')*)/i;
 
 export const TABLE_RULES: Rule[] = [
   {
@@ -100,9 +115,12 @@ export const TABLE_RULES: Rule[] = [
       let position = at + statement[0].length;
       for (let tuple = matchAt(TUPLE, text, position); tuple; tuple = matchAt(TUPLE, text, position)) {
         position += tuple[0].length;
-        cellsOf(tuple[1] as string, tuple.indices?.[1]?.[0] ?? 0, CELLS[","]).forEach((cell, column) => {
+        const values = tuple[1] as string;
+        Array.from(values.matchAll(SQL_VALUE)).forEach(({ 0: value, index }, column) => {
           const meaning = meanings[column];
-          if (meaning && text[cell.start - 1] === "'" && isCredential(cell.text, meaning)) found(cell);
+          const [, lead = "", string = ""] = (meaning && SQL_STRING.exec(value)) || [];
+          const start = position - ")".length - values.length + index + lead.length;
+          if (meaning && isCredential(string, meaning)) found({ start, end: start + string.length });
         });
       }
       return position;
