@@ -146,6 +146,17 @@ describe("the receiver's history", () => {
     expect(ben.tree()).toEqual(ana.tree());
   });
 
+  test.runIf(posix)("a link is renamed and a folder takes its place, by git am or by us", async () => {
+    const { ana, ben, send, apply } = checkouts({ ...START, conf: { link: "a.txt" }, logs: { link: "z.txt" } });
+    ana.write({ "a.txt": null, "b.txt": TEXT, conf: null, "conf.old": { link: "a.txt" }, "conf/app.ini": "x\n" });
+    ana.commit("Work");
+    ana.write({ logs: null, "logs/latest": { link: "z.txt" } });
+    const received = await send({ include: ["logs"] });
+    ben.git("am", join(received.path, received.manifest.files[0].path));
+    await apply(received);
+    expect(ben.tree()).toEqual(ana.tree());
+  });
+
   test("the sender merged what the receiver has pulled, and changed it again", async () => {
     const { ana, ben, push, send, apply } = checkouts(START);
     ana.git("branch", "feature");
