@@ -117,7 +117,7 @@ describe.each([
     ["two bytes more", `${OPENING}  `],
     ["tabs and line ends", "a\tb\r\nc\td\r\ne\tf\r\ng\th\r\n"],
     ["signs", "is ??? >>> ~~~ ??? >>> ~~~ "],
-    ["other scripts", `${OPENING}\x7f\x80 é ж \u0800 € 🦅 `],
+    ["other scripts", `${OPENING}\x7f\x80 é ж \u0800 € 日本 🦅 `],
     ["Latin-1", Buffer.from(`${OPENING}été `, "latin1")],
     ["a binary header", Buffer.concat([Buffer.alloc(13, 0xff), Buffer.from(OPENING)])],
   ])("after %s", async (_, before) => {
@@ -129,6 +129,11 @@ describe.each([
     expect(await redact(`(${pack(value)}) (${pack(value)})`, value)).toBe(`(${GONE}) (${GONE})`);
     const block = pack(OPENING, value);
     expect(await redact(`(${block})`, value)).toBe(`(${block.slice(0, Math.floor((25 * 8) / bits))}${GONE})`);
+  });
+
+  test("one character before the end of a block in another script", async () => {
+    const block = pack(OPENING, value, "。");
+    expect(await redact(`(${block})`, value)).toBe(`(${without(block, OPENING)})`);
   });
 
   test.each(["z", "zz", "zzz", "logs/"])("glued to %j", async (prefix) => {

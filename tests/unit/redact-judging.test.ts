@@ -35,7 +35,10 @@ describe("secretlint's findings", () => {
     ["after other text", `${"so on\n".repeat(9)}we set ${label}=«${words("Marmalade", 40)}» today`],
     ["in quotes", `"${label}": "«${words("Marmalade", 40)}»",`],
     ["on each line", `${label}=«${words("Marmalade", 40)}»\n${label}=«${words("Porcupine", 40)}»`],
-    ["whatever a comment asks", `${label}=«${words("Marmalade", 40)}» // secretlint-disable-line`],
+    [
+      "whatever a comment asks",
+      `${label}=«${words("Marmalade", 40)}» # secretlint-disable -- ${label}=«${words("Porcupine", 40)}»`,
+    ],
     ["with a full stop in them", `we saw «${["hvs", `7${"Marmalade".repeat(10)}`].join(".")}» there`],
     ["but for a stand-in beside them", `«${["ghp", words("Marmalade", 35)].join("_")}7», not ghp_${"x".repeat(36)}`],
     ["with no label", `we saw «${["ghp", words("Marmalade", 35)].join("_")}7» there`],

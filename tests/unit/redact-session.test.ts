@@ -6,6 +6,7 @@ import { Redactor } from "../../src/engine/redact/redactor.ts";
 import { senderRedactor } from "../../src/engine/redact/sender.ts";
 import { scanSession } from "../../src/engine/redact/session.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
+import { createRandom } from "../support/random.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const TOKEN = "[redacted:github-token#1]";
@@ -112,14 +113,18 @@ describe("a one-word answer", () => {
   });
 });
 
+const ASKED = "What is the password?";
+
 test.each([
-  ["after blank lines", `\n\n${password(1)}\nThanks`, true],
-  ["that is long", `it is ${Buffer.from(seededText(1, 128)).toString("hex")}`, true],
-  ["in a long sentence", `no idea, but the build that failed was ${password(1)} I think`, false],
-  ["that is labelled as an id", `commit:${password(1)}`, false],
-])("whether a reply %s answers a question about a password: %s", async (_, reply, goes) => {
-  const [, { text }] = await sentEvents([said("agent", "What is the password?"), said("user", reply)]);
-  expect(text.includes("[redacted:")).toBe(goes);
+  ["after blank lines", ASKED, "\n\n«{a10}42»\nThanks"],
+  ["that is long", ASKED, "unfortunately I-really-only-remember-that it's «{a10}42»"],
+  ["in a long sentence", ASKED, "no idea, but the build that failed was <a10>42 I think"],
+  ["that is labelled as a hash", ASKED, "sha1=<h40>"],
+  ["to what was said last", `${ASKED} Never mind. ${"So on. ".repeat(40)}Which build?`, "<a10>42"],
+])("a reply %s", async (_, question, template) => {
+  const marked = createRandom(1).fill(template).value;
+  const [, { text }] = await sentEvents([said("agent", question), said("user", marked.replace(/[«»]/g, ""))]);
+  expect(text).toBe(marked.replace(/«.*»/, "[redacted:secret#1]"));
 });
 
 describe("the sender's .env files", () => {

@@ -54,6 +54,8 @@ describe("a line of JSON stays JSON", () => {
     ["the start of an escape", "osprey\\u00", '["a osprey\\u00e9 b"]', `["a ${GONE} b"]`],
     ["half a surrogate pair", "osprey\\ud83e", '["osprey\\ud83e\\udd85 b"]', `["${GONE} b"]`],
     ["what stands between two escapes", "osprey", '["\\nosprey\\n"]', `["\\n${GONE}\\n"]`],
+    ["the end of a line", 'b"]\n', '["ab"]\nplain', `["a${GONE}"]\nplain`],
+    ["the start of the next line", '\n["c', '["ab"]\n["cd"]', `["ab"]\n["${GONE}d"]`],
     ["two lines", 'b"]\n["c', '["ab"]\n["cd"]', `["a${GONE}"]\n["${GONE}d"]`],
   ])("when the value is %s", async (_, value, line, expected) => {
     expect(await filtered([line], knowing(value))).toBe(expected);

@@ -118,7 +118,7 @@ export class Literals {
       this.#last = closed ? { start, end: position } : undefined;
     }
     this.#position = position;
-    return this.#last && this.#last.start <= at && at < this.#last.end ? this.#last : undefined;
+    return this.#last && at < this.#last.end ? this.#last : undefined;
   }
 }
 
