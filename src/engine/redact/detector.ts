@@ -1,6 +1,7 @@
 import { ESCAPES, type EscapeName, isEscapeAt, Literals, stretchAround } from "./escapes.ts";
+import { Keywords } from "./keywords.ts";
 import { decodeLayer, joinEscaped, type Layer, packedLayers } from "./layers.ts";
-import { Keywords, longRuns, lowBytes } from "./prefilter.ts";
+import { longRuns, lowBytes } from "./prefilter.ts";
 import { RULES } from "./rules/index.ts";
 import { LONG_RUN, type Match, type Rule, skip } from "./rules/rule.ts";
 import { SECRETLINT_KEYWORDS } from "./secretlint.ts";

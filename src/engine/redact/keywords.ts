@@ -1,0 +1,134 @@
+// Finds hundreds of keywords in one pass, in any case. A sieve passes about one position in fifty, and only those are
+// compared. The sieve is the shift-and method over pairs of bytes: unlike an automaton it needs no time to build.
+import { viewOf } from "./prefilter.ts";
+
+interface Keyword<Owner> {
+  owner: Owner;
+  text: string;
+  endsWord: boolean;
+  /** Its first eight bytes, and which of them it has. They rule out most look-alikes without reading the text. */
+  head: number;
+  headMask: number;
+  tail: number;
+  tailMask: number;
+}
+
+/** Setting this bit in each byte makes letters lower case. */
+const FOLD = 0x20202020;
+/** The sieve's state has a byte for each of a keyword's first four pairs, and in it a bit for each group of keywords. */
+const PAIRS = 4;
+const GROUPS = 8;
+const STRETCH = 1 << 14;
+const STOPS = new Int32Array(STRETCH + PAIRS);
+
+/** Short keywords are grouped by length, since the pairs that they lack must pass. Long ones go by their initial. */
+const groupOf = (text: string) =>
+  text.length <= PAIRS ? text.length - 1 : PAIRS + (text.charCodeAt(0) % (GROUPS - PAIRS));
+const bitOf = (group: number, pair: number) => 1 << (GROUPS * (PAIRS - 1 - pair) + group);
+const pairCount = (length: number) => Math.max(1, Math.min(PAIRS, length - 1));
+
+function bitsOfLackingPairs(): number {
+  let bits = 0;
+  for (let length = 1; length <= PAIRS; length++) {
+    for (let pair = pairCount(length); pair < PAIRS; pair++) bits |= bitOf(length - 1, pair);
+  }
+  return bits;
+}
+
+function wordOf(text: string, from: number): number {
+  let word = 0;
+  for (let index = Math.min(from + 4, text.length) - 1; index >= from; index--) {
+    word = (word << 8) | (text.charCodeAt(index) & 255);
+  }
+  return word;
+}
+
+/** The low bytes of the two characters at `at`, in each mixture of cases. Any byte may follow a lone character. */
+function spellingsOfPair(lower: string, upper: string, at: number): number[] {
+  if (lower.length === 1) return Array.from({ length: 256 }, (_, next) => wordOf(lower, 0) | (next << 8));
+  const small = wordOf(lower, at) & 0xffff;
+  const capital = wordOf(upper, at) & 0xffff;
+  return [small, capital, (small & 0xff00) | (capital & 255), (capital & 0xff00) | (small & 255)];
+}
+
+export class Keywords<Owner> {
+  readonly #sieve = new Int32Array(0x10000);
+  readonly #lacking = bitsOfLackingPairs();
+  /** For each opening pair, the number of its list in `#lists`. */
+  readonly #openings = new Uint16Array(0x10000);
+  readonly #lists: Keyword<Owner>[][] = [[]];
+
+  constructor(entries: [keyword: string, owner: Owner][]) {
+    for (const [written, owner] of entries) {
+      const text = written.replace("\b", "").toLowerCase();
+      const upper = text.toUpperCase();
+      const mask = /^[\0-~]*$/.test(text) ? "\xff".repeat(text.length) : "";
+      const headMask = wordOf(mask, 0);
+      const tailMask = wordOf(mask, 4);
+      const head = (wordOf(text, 0) | FOLD) & headMask;
+      const tail = (wordOf(text, 4) | FOLD) & tailMask;
+      const keyword = { owner, text, endsWord: written.endsWith("\b"), head, headMask, tail, tailMask };
+      for (let pair = 0; pair < pairCount(text.length); pair++) {
+        const bit = bitOf(groupOf(text), pair);
+        for (const spelling of spellingsOfPair(text, upper, pair)) {
+          (this.#sieve[spelling] as number) |= bit;
+          if (pair === 0) this.#list(spelling, keyword);
+        }
+      }
+    }
+  }
+
+  #list(opening: number, keyword: Keyword<Owner>): void {
+    this.#openings[opening] ||= this.#lists.push([]) - 1;
+    const list = this.#lists[this.#openings[opening] as number] as Keyword<Owner>[];
+    if (list.at(-1) !== keyword) list.push(keyword);
+  }
+
+  /** `bytes` are the low bytes of `text`. `visit` must leave them as they are. */
+  search(text: string, bytes: Buffer, visit: (owner: Owner, at: number) => void): void {
+    const view = viewOf(bytes);
+    const { length } = text;
+    for (let from = 0; from < length; from += STRETCH) {
+      const stops = sift(view, from, Math.min(length, from + STRETCH), this.#sieve, this.#lacking, STOPS);
+      for (let stop = 0; stop < stops; stop++) {
+        const at = STOPS[stop] as number;
+        const head = view.getInt32(at, true);
+        const tail = view.getInt32(at + 4, true);
+        const list = this.#lists[this.#openings[head & 0xffff] as number] as Keyword<Owner>[];
+        for (let place = 0; place < list.length; place++) {
+          const keyword = list[place] as Keyword<Owner>;
+          if (((head | FOLD) & keyword.headMask) !== keyword.head) continue;
+          if (((tail | FOLD) & keyword.tailMask) === keyword.tail && standsAt(keyword, text, at))
+            visit(keyword.owner, at);
+        }
+      }
+    }
+  }
+}
+
+function standsAt({ text: keyword, endsWord }: Keyword<unknown>, text: string, at: number): boolean {
+  const end = at + keyword.length;
+  if (end > text.length) return false;
+  const next = endsWord && end < text.length ? text.charCodeAt(end) : 0;
+  if (next >= 97 && next <= 122) return false;
+  for (let index = at; index < end; index++) {
+    const code = text.charCodeAt(index);
+    if (code > 127) return text.slice(at, end).toLowerCase() === keyword;
+    if ((code >= 65 && code <= 90 ? code | 32 : code) !== keyword.charCodeAt(index - at)) return false;
+  }
+  return true;
+}
+
+/**
+ * Fills `stops` with the positions at which a keyword may start. It spells out its constants (8 groups, 4 pairs) and
+ * calls nothing: either would halve its speed.
+ */
+function sift(view: DataView, from: number, to: number, sieve: Int32Array, lacking: number, stops: Int32Array): number {
+  let filled = 0;
+  let state = 0;
+  for (let at = from; at < to + 3; at++) {
+    state = ((state >> 8) | -0x1000000) & ((sieve[view.getUint16(at, true)] as number) | lacking);
+    if ((state & 255) !== 0) stops[filled++] = at - 3;
+  }
+  return filled;
+}
