@@ -16,7 +16,7 @@ export const LIMITS = {
   envFolders: 500,
   envFileBytes: MiB,
   /** Past this much of a session's text, a second thread scans it. */
-  oneThreadCharacters: 2 * MiB,
+  oneThreadBytes: 4 * MiB,
 
   artifactBytes: 256 * MiB,
   archiveDepth: 3,

@@ -12,7 +12,7 @@ test("a session that a second thread scans gives the same bundle, with values le
   const password = `${seededText(1, 12)}42`;
   const session = new ClaudeSession("/srv/project").user(`I tried ${password} at first.`);
   const filler = "An ordinary line of output.\n".repeat(4000);
-  for (let step = 0; step * filler.length < 3 * LIMITS.oneThreadCharacters; step++) {
+  for (let step = 0; step * filler.length < 3 * LIMITS.oneThreadBytes; step++) {
     session.shell(`./step ${step}`, `${filler}${fakeToken(step)}`);
   }
   const file = session.shell("cat .env", `DB_PASSWORD=${password}\ndoor 4711`).save(join(box.root, "session.jsonl"));
@@ -22,6 +22,6 @@ test("a session that a second thread scans gives the same bundle, with values le
   const out = join(box.root, "out");
   const threaded = await dana.json(["hand-off", "--session", file, "--dry-run", "--out", out]);
   expect(textUnder(out)).not.toMatch(new RegExp(`${password}|ghp_|door 4711`));
-  const limits = { oneThreadCharacters: Number.POSITIVE_INFINITY };
+  const limits = { oneThreadBytes: Number.POSITIVE_INFINITY };
   expect(await handOff({ session: file, dryRun: true }, dana.context({ limits }))).toMatchObject({ id: threaded.id });
 });

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { Failure, ifMissing, systemCode } from "../errors.ts";
 import { renamePatiently } from "../rename.ts";
 import { isRunning, removingAfterwards } from "../scratch.ts";
-import { fileChunks, measure, sameContent, sha256 } from "./hashing.ts";
+import { lentChunks, measure, sameContent, sha256 } from "./hashing.ts";
 import { encodeManifest, type ListedFile, type Manifest, MEMBER } from "./manifest.ts";
 
 const TEMPORARY = /^\.overtoyou-(?<pid>\d+)-[0-9a-f-]{36}$/;
@@ -58,7 +58,7 @@ async function holds(folder: string, member: ListedFile): Promise<boolean> {
   const file = join(folder, member.path);
   const found = await lstat(file).catch(ifMissing);
   if (!found?.isFile() || found.size !== member.size) return false;
-  return sameContent(await measure(fileChunks(file, member.size)), member);
+  return sameContent(await measure(lentChunks(file, member.size)), member);
 }
 
 /** False if something else, such as a second pick-up, got there first. */

@@ -22,22 +22,30 @@ function trailer(crc: number, length: number): Buffer {
   return bytes;
 }
 
-/** Joins small chunks, so that each is worth a trip to the thread pool. */
-async function* inBlocks(chunks: Chunks): AsyncGenerator<Uint8Array> {
-  let held: Uint8Array[] = [];
-  let length = 0;
+/** Copies chunks into blocks that are each worth a trip to the thread pool. A block's memory is used again in turn. */
+async function* inBlocks(chunks: Chunks): AsyncGenerator<Buffer> {
+  const ring: Buffer[] = [];
+  let block: Buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  let filled = 0;
   for await (const chunk of chunks) {
-    held.push(chunk);
-    length += chunk.length;
-    if (length < CHUNK_BYTES) continue;
-    yield held.length === 1 ? chunk : Buffer.concat(held);
-    held = [];
-    length = 0;
+    for (let from = 0; from < chunk.length; ) {
+      const piece = chunk.subarray(from, from + CHUNK_BYTES - filled);
+      block.set(piece, filled);
+      from += piece.length;
+      filled += piece.length;
+      if (filled < CHUNK_BYTES) continue;
+      yield block;
+      block = (ring.push(block) === BLOCKS_AT_ONCE && ring.shift()) || Buffer.allocUnsafe(CHUNK_BYTES);
+      filled = 0;
+    }
   }
-  yield Buffer.concat(held);
+  yield block.subarray(0, filled);
 }
 
-/** Blocks are compressed side by side, off the main thread. Each ends on a byte boundary, so any may follow any. */
+/**
+ * Blocks are compressed side by side, off the main thread. Each ends on a byte boundary, so any may follow any. No
+ * chunk is held on to, and `plain` is valid only until the next block is asked for.
+ */
 export async function* deflate(chunks: Chunks): AsyncGenerator<{ plain: Uint8Array; deflated: Buffer }> {
   const underWay = [];
   let length = 0;

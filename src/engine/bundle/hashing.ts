@@ -62,8 +62,24 @@ export const writeMeasured = (file: string, chunks: Chunks): Promise<Measure> =>
 export const sameContent = (one: Measure, other: Measure): boolean =>
   one.size === other.size && one.sha256 === other.sha256;
 
-/** The content of a file of our own. One whose `size` is known to be small is read in one go. */
-export async function* fileChunks(file: string, size = CHUNK_BYTES): AsyncGenerator<Buffer> {
-  if (size < CHUNK_BYTES) yield readFileSync(file);
-  else yield* (await open(file)).createReadStream({ highWaterMark: CHUNK_BYTES });
+/**
+ * The content of a file of our own. Each chunk is valid only until the next is asked for, since every new buffer hastens
+ * a full collection. A file whose `size` is known to be small is read in one go.
+ */
+export async function* lentChunks(file: string, size = CHUNK_BYTES): AsyncGenerator<Buffer> {
+  if (size < CHUNK_BYTES) return yield readFileSync(file);
+  const handle = await open(file);
+  try {
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    for (let read = await handle.read(buffer); read.bytesRead > 0; read = await handle.read(buffer)) {
+      yield buffer.subarray(0, read.bytesRead);
+    }
+  } finally {
+    await handle.close();
+  }
+}
+
+/** The same, for a reader that holds on to its chunks. */
+export async function* fileChunks(file: string, size?: number): AsyncGenerator<Buffer> {
+  for await (const chunk of lentChunks(file, size)) yield Buffer.from(chunk);
 }

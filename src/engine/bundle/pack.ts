@@ -4,7 +4,7 @@ import type { Context } from "../context.ts";
 import { Failure, type FailureCode } from "../errors.ts";
 import { FORMAT } from "../formats.ts";
 import { gzip, type Part } from "./gzip.ts";
-import { fileChunks, hashing, type Measure, writeMeasured } from "./hashing.ts";
+import { hashing, lentChunks, type Measure, writeMeasured } from "./hashing.ts";
 import { checkManifestSize, decodeManifest, encodeManifest, type Manifest, MEMBER } from "./manifest.ts";
 import { byPath } from "./names.ts";
 import { progressOver } from "./progress.ts";
@@ -53,7 +53,7 @@ function* tar(manifest: Buffer, members: Member[], id: Hash, context: Context): 
   const counted = progressOver("Packing", members, context);
   async function* read(pieces: (Buffer | Member)[]) {
     for (const piece of pieces) {
-      yield* hashing("file" in piece ? counted(fileChunks(piece.file, piece.size)) : [piece], id);
+      yield* hashing("file" in piece ? counted(lentChunks(piece.file, piece.size)) : [piece], id);
     }
   }
   const pieces: (Buffer | Member)[] = [headerOf({ path: MEMBER.manifest, size: manifest.length }), manifest];
@@ -62,7 +62,7 @@ function* tar(manifest: Buffer, members: Member[], id: Hash, context: Context): 
     pieces.push(headerOf(member));
     if (member.deflated) {
       yield { plain: read(pieces.splice(0)) };
-      yield { plain: read([member]), deflated: fileChunks(member.deflated) };
+      yield { plain: read([member]), deflated: lentChunks(member.deflated) };
     } else pieces.push(member);
     pieces.push(paddingAfter(member.size));
   }

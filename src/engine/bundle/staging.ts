@@ -22,7 +22,7 @@ export class Staging {
     this.folder = folder;
   }
 
-  /** Content that is still being made, as a transcript is, is compressed meanwhile on another core. */
+  /** Content that is still being made, as a transcript is, is compressed meanwhile on another core. No chunk is kept. */
   async add(path: string, chunks: Chunks): Promise<Member> {
     const file = join(this.folder, `member-${this.#copies++}`);
     const deflated = Symbol.asyncIterator in chunks ? `${file}.deflated` : undefined;

@@ -54,8 +54,7 @@ export interface Distilled {
 }
 
 const TITLE_LENGTH = 80;
-/** Room for a block of compression, and for the line that does not fit after it. */
-const BATCH_BYTES = 5 << 18;
+const BATCH_BYTES = 1 << 18;
 
 /** Stages the artifacts, the code and, for a hand-off, the transcript. */
 export async function distil(options: DistilOptions, staging: Staging, context: Context): Promise<Distilled> {
@@ -156,18 +155,21 @@ async function stageArtifacts(
 const isToolTraffic = (event: Event) =>
   event.type === "call" || event.type === "result" || event.subagent !== undefined;
 
+/** Each chunk is valid only until the next is asked for. */
 async function* transcriptChunks(scanned: ScannedSession, collector: FactCollector, digestOnly: boolean) {
-  let [batch, filled] = [Buffer.allocUnsafe(BATCH_BYTES), 0];
-  for await (const { event, line } of scanned.events()) {
+  const batch = Buffer.allocUnsafe(BATCH_BYTES);
+  let filled = 0;
+  for (const { event, line } of scanned.events()) {
     collector.add(event);
     if (digestOnly && isToolTraffic(event)) continue;
     // Each line is encoded where it belongs. Joining them first would copy the whole transcript twice more.
     const most = 3 * line.length + 1;
     if (filled + most > batch.length) {
       yield batch.subarray(0, filled);
-      [batch, filled] = [Buffer.allocUnsafe(Math.max(BATCH_BYTES, most)), 0];
+      filled = 0;
     }
-    filled += batch.write(line, filled);
+    if (most > batch.length) yield Buffer.from(line);
+    else filled += batch.write(line, filled);
     batch[filled++] = NEWLINE;
   }
   yield batch.subarray(0, filled);

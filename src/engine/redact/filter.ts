@@ -2,7 +2,7 @@
 import type { Scan } from "./detector.ts";
 import { fitToLines } from "./json.ts";
 import type { Redacted, Redactor } from "./redactor.ts";
-import { Spool } from "./spool.ts";
+import { Spool, textOf } from "./spool.ts";
 import { linesAsTheyCome, type TextChunks, WINDOW_SIZES, type Window, windowsOf } from "./windows.ts";
 
 interface Scanned {
@@ -36,9 +36,23 @@ export async function* filterWhole(
   scratchFolder: string,
   sizes = WINDOW_SIZES,
 ): AsyncGenerator<Redacted> {
-  const spool = new Spool<Scanned>(scratchFolder);
-  for await (const item of scanned(windowsOf(chunks, sizes), redactor)) spool.add(item);
-  yield* replaced(spool, redactor);
+  const spool = new Spool(scratchFolder);
+  for await (const { window, scan } of scanned(windowsOf(chunks, sizes), redactor)) {
+    if (spool.isFull) spool.flush();
+    spool.add(window.text);
+    spool.add(JSON.stringify({ window: { ...window, text: "" }, scan }));
+  }
+  yield* replaced(unspooled(spool), redactor);
+}
+
+function* unspooled(spool: Spool): Generator<Scanned> {
+  for (const entries of spool.pages()) {
+    for (let index = 0; index < entries.length; index += 2) {
+      const [text, outline] = entries.slice(index, index + 2).map(textOf) as [string, string];
+      const { window, scan }: Scanned = JSON.parse(outline);
+      yield { window: { ...window, text }, scan };
+    }
+  }
 }
 
 /** One pass, for input that does not end. Each line is judged by what came before it. */

@@ -3,22 +3,28 @@ import canonicalJson from "fast-json-stable-stringify";
 import type { Context } from "../context.ts";
 import type { Event } from "../transcript/events.ts";
 import { Answers } from "./answers.ts";
-import { batchScanner, type Item, mapTexts, type Scans } from "./batches.ts";
 import type { Scan } from "./detector.ts";
+import { pageScanner, type Scans, TAG } from "./pages.ts";
 import type { Redacted, Redactor } from "./redactor.ts";
-import { Spool } from "./spool.ts";
+import { type Page, Spool, textOf } from "./spool.ts";
+import { mapTexts } from "./texts.ts";
 import type { ScanningThread } from "./thread.ts";
 
-export interface ScannedSession {
-  /** Pass two: each event redacted, with its canonical JSON. */
-  events(): AsyncIterable<{ event: Event; line: Redacted }>;
+type Item = { event: Event } | { unsent: string };
+
+export interface RedactedEvent {
+  event: Event;
+  /** Its canonical JSON. */
+  line: Redacted;
 }
 
-const BATCH_CHARACTERS = 1 << 18;
-/** What an event weighs beside its text. */
-const EVENT_CHARACTERS = 100;
+export interface ScannedSession {
+  /** Pass two. */
+  events(): Iterable<RedactedEvent>;
+}
+
 /** How far reading may run ahead of the scanning thread. */
-const BATCHES_AHEAD = 12;
+const PAGES_AHEAD = 32;
 const NOTHING: Scan = { hits: [], layers: [], inherited: 0 };
 
 const PLACES: Record<Event["type"], string> = {
@@ -35,29 +41,6 @@ const PLACES: Record<Event["type"], string> = {
   "pick-up": "inherited Digest",
 };
 
-function weightOf(value: unknown): number {
-  if (typeof value === "string") return value.length;
-  if (typeof value !== "object" || value === null) return 0;
-  return Object.values(value).reduce((sum: number, field) => sum + weightOf(field), 0);
-}
-
-async function* batchesOf(
-  items: AsyncIterable<Item> | Iterable<Item>,
-): AsyncGenerator<{ batch: Item[]; weight: number }> {
-  const answers = new Answers();
-  let batch: Item[] = [];
-  let weight = 0;
-  for await (const item of items) {
-    if ("event" in item) for (const unsent of answers.exchangesIn(item.event)) batch.push({ unsent });
-    batch.push(item);
-    weight += EVENT_CHARACTERS + weightOf(item);
-    if (weight < BATCH_CHARACTERS) continue;
-    yield { batch, weight };
-    [batch, weight] = [[], 0];
-  }
-  if (batch.length > 0) yield { batch, weight };
-}
-
 /** Pass one: learns every value in the session, and keeps its events in `scratchFolder` for pass two. */
 export async function scanSession(
   items: AsyncIterable<Item> | Iterable<Item>,
@@ -65,55 +48,80 @@ export async function scanSession(
   scratchFolder: string,
   context: Context,
 ): Promise<ScannedSession> {
-  const [batches, scansOfBatches] = [new Spool<Item[]>(scratchFolder), new Spool<Scans>(scratchFolder)];
+  const [texts, scansOfPages] = [new Spool(scratchFolder), new Spool(scratchFolder)];
   const keep = (scans: Scans) => {
-    for (const scan of scans) if (scan) redactor.remember(scan);
-    scansOfBatches.add(scans);
+    for (const scan of Object.values(scans)) redactor.remember(scan);
+    scansOfPages.add(JSON.stringify(scans));
+    if (scansOfPages.isFull) scansOfPages.flush();
   };
-  const scanHere = batchScanner(redactor.teamPatterns);
+  const answers = new Answers();
+  const unscanned: Page[] = [];
   let thread: ScanningThread | undefined;
-  let characters = 0;
   try {
-    for await (const { batch, weight } of batchesOf(items)) {
-      batches.add(batch);
-      characters += weight;
-      if (!thread && characters > context.limits.oneThreadCharacters && availableParallelism() > 1) {
-        thread = new (await import("./thread.ts")).ScanningThread(redactor.teamPatterns);
-      }
-      if (!thread) keep(await scanHere(batch));
-      thread?.send(batches.flush());
-      if (thread?.waiting === BATCHES_AHEAD) keep(await thread.take());
+    for await (const item of items) {
+      spool(item, answers, texts);
+      if (!texts.isFull) continue;
+      unscanned.push(texts.flush());
+      // Only one thread scans, since each would have to compile the rules for itself.
+      if (texts.written <= context.limits.oneThreadBytes || availableParallelism() === 1) continue;
+      thread ??= new (await import("./thread.ts")).ScanningThread(redactor.teamPatterns);
+      for (const page of unscanned.splice(0)) thread.send(page);
+      while (thread.waiting > PAGES_AHEAD) keep(await thread.take());
     }
-    while (thread?.waiting) keep(await thread.take());
+    unscanned.push(texts.flush());
+    if (thread) {
+      for (const page of unscanned) thread.send(page);
+      while (thread.waiting > 0) keep(await thread.take());
+    } else {
+      const scan = pageScanner(redactor.teamPatterns);
+      for (const page of unscanned) keep(await scan(page));
+    }
   } finally {
     await thread?.end();
   }
-
-  return {
-    async *events() {
-      const allScans = scansOfBatches[Symbol.iterator]();
-      try {
-        for (const batch of batches) {
-          context.signal?.throwIfAborted();
-          const scans = (allScans.next().value as Scans).values();
-          for (const item of batch) {
-            if ("event" in item) yield redactedEvent(item.event, scans, redactor);
-            else scans.next();
-          }
-        }
-      } finally {
-        allScans.return(undefined);
-      }
-    },
-  };
+  return { events: () => redactedEvents(texts, scansOfPages, redactor, context) };
 }
 
-function redactedEvent(raw: Event, scans: Iterator<Scan | undefined>, redactor: Redactor) {
-  const place = `turn ${raw.turn}, ${PLACES[raw.type]}`;
+function spool(item: Item, answers: Answers, texts: Spool): void {
+  if ("unsent" in item) {
+    texts.add(item.unsent, TAG.unsent);
+    return;
+  }
+  for (const exchange of answers.exchangesIn(item.event)) texts.add(exchange, TAG.unsent);
+  const outline = mapTexts(item.event, (text) => {
+    texts.add(text, TAG.text);
+    return "";
+  });
+  texts.add(JSON.stringify(outline), TAG.outline);
+}
+
+function* redactedEvents(texts: Spool, scansOfPages: Spool, redactor: Redactor, { signal }: Context) {
+  const pages = texts.pages();
+  for (const entries of scansOfPages.pages()) {
+    for (const entry of entries) {
+      signal?.throwIfAborted();
+      const scans: Scans = JSON.parse(textOf(entry));
+      const held: ScannedText[] = [];
+      for (const [number, each] of (pages.next().value as typeof entries).entries()) {
+        if (each.tag === TAG.text) held.push({ text: textOf(each), scan: scans[number] ?? NOTHING });
+        if (each.tag === TAG.outline) yield redactedEvent(JSON.parse(textOf(each)), held.splice(0), redactor);
+      }
+    }
+  }
+}
+
+interface ScannedText {
+  text: string;
+  scan: Scan;
+}
+
+function redactedEvent(outline: Event, texts: ScannedText[], redactor: Redactor): RedactedEvent {
+  const place = `turn ${outline.turn}, ${PLACES[outline.type]}`;
   // `mapTexts` sorts our own keys. Only a tool's arguments need the slower writer.
   let isInOrder = true;
-  const event = mapTexts(raw, (text, isJson) => {
-    const scan = scans.next().value ?? NOTHING;
+  let next = 0;
+  const event = mapTexts(outline, (_, isJson) => {
+    const { text, scan } = texts[next++] as ScannedText;
     if (!isJson) return redactor.replace(text, redactor.locate(text, scan), place);
     isInOrder = false;
     return JSON.parse(redactor.replace(text, redactor.locateInJson(text, scan), place));

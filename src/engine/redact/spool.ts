@@ -1,45 +1,101 @@
+// Keeps texts between the two passes, in flat memory. They go to the disk as they lie in memory, through buffers that
+// are used again: encoding them would cost more than the extra bytes, and each new buffer hastens a full collection.
 import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { deserialize, serialize } from "node:v8";
 import { OWNER_ONLY } from "../scratch.ts";
 
-/**
- * Keeps plain data between the two passes, in flat memory. V8's own format copies strings as they are, where JSON
- * would escape and encode each one twice more. The latest record is held back, so a single one never reaches the disk.
- */
-export class Spool<Entry> {
+/** A stretch of a spool's file, which any thread can read. */
+export interface Page {
+  file: string;
+  position: number;
+  size: number;
+}
+
+/** Its bytes are valid until the next page is read. */
+export interface Entry {
+  tag: number;
+  encoding: "latin1" | "utf16le";
+  bytes: Buffer;
+}
+
+const PAGE_BYTES = 1 << 19;
+/** The tag, whether the text is wide, and its size. */
+const HEADER_BYTES = 6;
+const WIDE = /[^\0-\xff]/;
+
+export const textOf = ({ bytes, encoding }: Entry): string => bytes.toString(encoding);
+
+function entriesIn(page: Buffer): Entry[] {
+  const entries: Entry[] = [];
+  for (let at = 0; at < page.length; ) {
+    const end = at + HEADER_BYTES + page.readUInt32LE(at + 2);
+    const encoding = page[at + 1] ? "utf16le" : "latin1";
+    entries.push({ tag: page[at] as number, encoding, bytes: page.subarray(at + HEADER_BYTES, end) });
+    at = end;
+  }
+  return entries;
+}
+
+export function pageReader(): (page: Page) => Entry[] {
+  const usual = Buffer.allocUnsafe(2 * PAGE_BYTES);
+  return ({ file, position, size }) => {
+    const buffer = size <= usual.length ? usual : Buffer.allocUnsafe(size);
+    const descriptor = openSync(file, "r");
+    try {
+      return entriesIn(buffer.subarray(0, readSync(descriptor, buffer, 0, size, position)));
+    } finally {
+      closeSync(descriptor);
+    }
+  };
+}
+
+export class Spool {
   readonly #file: string;
-  readonly #sizes: number[] = [];
-  #held: Entry[] = [];
+  readonly #pages: Page[] = [];
+  readonly #usual = Buffer.allocUnsafe(2 * PAGE_BYTES);
+  #buffer = this.#usual;
+  #filled = 0;
+  written = 0;
 
   constructor(scratchFolder: string) {
     this.#file = join(scratchFolder, `spool-${Math.random().toString(36).slice(2)}`);
   }
 
-  add(record: Entry): void {
-    if (this.#held.length > 0) this.flush();
-    this.#held = [record];
-  }
-
-  /** Writes the latest record now, and returns its bytes. */
-  flush(): Buffer {
-    const bytes = serialize(this.#held.pop());
-    writeFileSync(this.#file, bytes, { flag: "a", mode: OWNER_ONLY.file });
-    this.#sizes.push(bytes.length);
-    return bytes;
-  }
-
-  *[Symbol.iterator](): Generator<Entry> {
-    if (this.#sizes.length > 0) {
-      const buffer = Buffer.allocUnsafe(this.#sizes.reduce((a, b) => Math.max(a, b)));
-      const descriptor = openSync(this.#file, "r");
-      try {
-        for (const size of this.#sizes)
-          yield deserialize(buffer.subarray(0, readSync(descriptor, buffer, 0, size, null)));
-      } finally {
-        closeSync(descriptor);
-      }
+  add(text: string, tag = 0): void {
+    const isWide = WIDE.test(text);
+    const size = isWide ? 2 * text.length : text.length;
+    const start = this.#filled + HEADER_BYTES;
+    if (start + size > this.#buffer.length) {
+      this.#buffer = Buffer.concat(
+        [this.#buffer.subarray(0, this.#filled)],
+        Math.max(2 * start, start + size + PAGE_BYTES),
+      );
     }
-    yield* this.#held;
+    this.#buffer[this.#filled] = tag;
+    this.#buffer[this.#filled + 1] = Number(isWide);
+    this.#buffer.writeUInt32LE(size, this.#filled + 2);
+    this.#filled = start + this.#buffer.write(text, start, isWide ? "utf16le" : "latin1");
+  }
+
+  get isFull(): boolean {
+    return this.#filled >= PAGE_BYTES;
+  }
+
+  /** Writes what was added since the last time. */
+  flush(): Page {
+    const page = { file: this.#file, position: this.written, size: this.#filled };
+    writeFileSync(this.#file, this.#buffer.subarray(0, this.#filled), { flag: "a", mode: OWNER_ONLY.file });
+    this.#pages.push(page);
+    this.written += page.size;
+    this.#buffer = this.#usual;
+    this.#filled = 0;
+    return page;
+  }
+
+  /** The entries of each page, and last those that were never written. */
+  *pages(): Generator<Entry[]> {
+    const read = pageReader();
+    for (const page of this.#pages) yield read(page);
+    yield entriesIn(this.#buffer.subarray(0, this.#filled));
   }
 }

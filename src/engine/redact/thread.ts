@@ -1,17 +1,17 @@
 // Scans on a second core while the first goes on reading. This file is both ends: it loads itself as the worker.
 import { on } from "node:events";
-import { deserialize } from "node:v8";
 import { parentPort, Worker, workerData } from "node:worker_threads";
-import { batchScanner, type Scans } from "./batches.ts";
 import type { TeamPattern } from "./detector.ts";
+import { pageScanner, type Scans } from "./pages.ts";
+import type { Page } from "./spool.ts";
 
-/** The worker keeps nothing from one batch to the next, so a small nursery serves. */
+/** The worker keeps nothing from one page to the next, so a small nursery serves. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 export class ScanningThread {
   readonly #worker: Worker;
   readonly #answers: AsyncIterator<unknown[]>;
-  /** Batches that were sent and whose scans have not been taken. */
+  /** Pages that were sent and whose scans have not been taken. */
   waiting = 0;
 
   constructor(teamPatterns: readonly TeamPattern[]) {
@@ -23,13 +23,12 @@ export class ScanningThread {
     this.#answers = on(this.#worker, "message");
   }
 
-  /** Takes the bytes of a serialised batch away from the caller. */
-  send(batch: Buffer): void {
-    this.#worker.postMessage(batch, [batch.buffer as ArrayBuffer]);
+  send(page: Page): void {
+    this.#worker.postMessage(page);
     this.waiting++;
   }
 
-  /** The scans of the oldest batch. */
+  /** The scans of the oldest page. */
   async take(): Promise<Scans> {
     this.waiting--;
     return (await this.#answers.next()).value[0];
@@ -41,8 +40,8 @@ export class ScanningThread {
 }
 
 async function serve(port: NonNullable<typeof parentPort>, teamPatterns: TeamPattern[]): Promise<void> {
-  const scan = batchScanner(teamPatterns);
-  for await (const [batch] of on(port, "message")) port.postMessage(await scan(deserialize(batch)));
+  const scan = pageScanner(teamPatterns);
+  for await (const [page] of on(port, "message")) port.postMessage(await scan(page));
 }
 
 // A rejection here reaches the main thread as the worker's error.

@@ -1,7 +1,7 @@
 // The publisher's side of the table in docs/formats.md: recognise, finish, or file beside.
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { fileChunks, type Measure, measure, sameContent } from "../../bundle/hashing.ts";
+import { lentChunks, type Measure, measure, sameContent } from "../../bundle/hashing.ts";
 import type { Context } from "../../context.ts";
 import { Failure, systemCode } from "../../errors.ts";
 import { encodeStored } from "../../formats.ts";
@@ -102,7 +102,7 @@ async function placeBundle(place: Place, filing: Filing, temporary: string, cont
 
 async function* copyOf({ file, size }: Filing, context: Context): AsyncGenerator<Buffer> {
   let done = 0;
-  for await (const chunk of fileChunks(file, size)) {
+  for await (const chunk of lentChunks(file, size)) {
     context.signal?.throwIfAborted();
     done += chunk.length;
     context.progress({ step: "Copying to the store", done, total: size });

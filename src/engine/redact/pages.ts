@@ -1,0 +1,46 @@
+// A session is scanned a page of its spool at a time, on this thread or another.
+import { hash } from "node:crypto";
+import type { Scan, TeamPattern } from "./detector.ts";
+import { scanText } from "./scan.ts";
+import { type Entry, type Page, pageReader, textOf } from "./spool.ts";
+
+/** What an entry of a session's spool holds. An event is its texts, and then its outline without them. */
+export const TAG = { text: 0, unsent: 1, outline: 2 } as const;
+
+/** By the number of the entry in its page. Most texts give nothing away, and have none. */
+export type Scans = Record<number, Scan>;
+
+/** A shorter text is quicker to scan again than to recognise. */
+const WORTH_RECOGNISING = 1024;
+const TEXTS_REMEMBERED = 8192;
+const LAYERS_REMEMBERED = 32;
+
+const isTelling = ({ hits, layers, inherited }: Scan) => hits.length + layers.length + inherited > 0;
+
+/** Sessions repeat themselves, as when a file is read twice, so it scans a long text only once. */
+export function pageScanner(teamPatterns: readonly TeamPattern[]): (page: Page) => Promise<Scans> {
+  const read = pageReader();
+  const earlier = new Map<string, Scan>();
+
+  async function scan(entry: Entry): Promise<Scan> {
+    const key = entry.bytes.length >= WORTH_RECOGNISING && entry.encoding + hash("sha256", entry.bytes, "base64");
+    const known = key && earlier.get(key);
+    if (known) return known;
+    const found = await scanText(textOf(entry), teamPatterns);
+    if (earlier.size === TEXTS_REMEMBERED) earlier.clear();
+    // A hit's value would keep its whole text alive.
+    if (key && found.hits.length === 0 && found.layers.length <= LAYERS_REMEMBERED) earlier.set(key, found);
+    return found;
+  }
+
+  return async (page) => {
+    const scans: Scans = {};
+    for (const [number, entry] of read(page).entries()) {
+      if (entry.tag === TAG.outline) continue;
+      const found = await scan(entry);
+      // What does not travel must not move the numbering, or a dry run's own output would change the bundle.
+      if (isTelling(found)) scans[number] = entry.tag === TAG.unsent ? { ...found, inherited: 0 } : found;
+    }
+    return scans;
+  };
+}
