@@ -157,6 +157,14 @@ describe("the receiver's history", () => {
     expect(ben.tree()).toEqual(ana.tree());
   });
 
+  test.runIf(posix)("a folder's name ends in a space, and its files have no lines to show", async () => {
+    const { ana, ben, send, apply } = checkouts({ "old /run": "x\n", "old /empty": "", "old /a.txt": TEXT });
+    ana.write({ "old /run": { script: "x\n" }, "old /empty": null, "old /a.txt": edited(2) });
+    ana.commit("Work", { "new /logo.png": Buffer.from([0, 1]) });
+    await apply(await send());
+    expect(ben.tree()).toEqual(ana.tree());
+  });
+
   test("the sender merged what the receiver has pulled, and changed it again", async () => {
     const { ana, ben, push, send, apply } = checkouts(START);
     ana.git("branch", "feature");

@@ -2,6 +2,7 @@ import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
 import { size } from "../wording.ts";
 import type { Commit } from "./history.ts";
+import { withSoundHeaders } from "./patch-headers.ts";
 import { MODE } from "./status.ts";
 import type { Version, Workbench } from "./workbench.ts";
 
@@ -59,19 +60,7 @@ function parseDiff(output: Buffer, start = 0): Diff & { end: number } {
   }
   if (output[position] !== 0) return { files, patch: Buffer.alloc(0), end: position };
   const end = output.indexOf(`\n${BETWEEN}`, position) + 1 || output.length;
-  return { files, patch: withLinkModes(output.subarray(position + 1, end), files), end };
-}
-
-/** Git gives no mode for a plain rename. Applying it, git then misses that a link is gone, and refuses a folder in its place. */
-function withLinkModes(patch: Buffer, files: FileChange[]): Buffer {
-  const renamed = files.filter(({ from }) => from).map(({ after }) => after);
-  if (!renamed.some((version) => version?.mode === MODE.link)) return patch;
-  let index = 0;
-  const marked = patch.toString("latin1").replace(/\nrename to [^\n]*/g, (line) => {
-    const version = renamed[index++];
-    return version?.mode === MODE.link ? `${line}\nindex ${version.blob}..${version.blob} ${MODE.link}` : line;
-  });
-  return Buffer.from(marked, "latin1");
+  return { files, patch: withSoundHeaders(output.subarray(position + 1, end), files), end };
 }
 
 /** Each commit against its first parent, from one process. `skipped` are files and folders to leave out. */
