@@ -2,7 +2,7 @@ import { ESCAPES, type EscapeName, undoEscapes } from "./escapes.ts";
 import { isRandom } from "./judge/texture.ts";
 import { isDistinctive } from "./judge/values.ts";
 import { decodeLayer, type Layer } from "./layers.ts";
-import { lowBytes, MIN_RUN_LENGTH, viewOf } from "./prefilter.ts";
+import { lowBytes, viewOf } from "./prefilter.ts";
 import { detached, type Hit } from "./spans.ts";
 
 export const KNOWN_VALUE = "known-value";
@@ -18,6 +18,8 @@ const FILTER_BITS = 22;
 const MIN_FRAGMENT = 12;
 /** This much of any value counts, and is not compared again: a value that repeats itself would take quadratic time. */
 const LONG_FRAGMENT = 128;
+/** Amid binary data, a shorter value can fall between the probes for base64. */
+const SURELY_PROBED = 32;
 /** Of a longer value only the ends are anchored. */
 const MAX_ANCHORED = 256;
 /** Values that differ only here and there would otherwise all be compared at each place where one stands. */
@@ -95,8 +97,8 @@ export class KnownValues {
     const prefix = SHARED_OPENING.exec(text)?.[0].length ?? 0;
     this.#add(known, text, inFragments && isRandom(text.slice(prefix)) ? prefix : undefined);
     if (text.includes(" ")) this.#add(known, text.replaceAll(" ", "+"));
-    // Layers are looked for in long runs of ASCII, which these would not make.
-    if (text.length < MIN_RUN_LENGTH || /[^\0-~]/.test(text)) {
+    // Base64 is decoded only where a probe reads as ASCII text, which these might not give it.
+    if (text.length < SURELY_PROBED || /[^\0-~]/.test(text)) {
       for (const form of base64Forms(text)) if (form.length >= ANCHOR) this.#add(known, form);
     }
   }
