@@ -15,6 +15,8 @@ const EVERYDAY_CHUNKS = Object.entries({
   start: /engine.checkpoint.start\.ts$/,
   program: /cli.program\.ts$/,
   common: /cli.(?:action|settings)\.ts$|engine.store.open\.ts$/,
+  // All that the scanning thread loads.
+  scanning: /engine.redact.pages\.ts$/,
   redaction: /engine.explain\.ts$/,
   readers: /engine.hosts.(?:choose|\w+.reader)\.ts$/,
   receiving: /engine.(?:operations.receive|store.folder.(?:fetch|publish)|code.compare)\.ts$/,
