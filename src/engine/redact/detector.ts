@@ -78,56 +78,91 @@ function survey(text: string) {
 }
 
 /** Tells, for positions in rising order, whether each lies in one of `spans`. */
-function insideOf(spans: Span[]): (at: number) => boolean {
-  let index = 0;
-  return (at) => {
-    while (index < spans.length && (spans[index] as Span).end <= at) index++;
-    return index < spans.length && (spans[index] as Span).start <= at;
-  };
+class Inside {
+  readonly #spans: Span[];
+  #index = 0;
+
+  constructor(spans: Span[]) {
+    this.#spans = spans;
+  }
+
+  has(at: number): boolean {
+    for (; this.#index < this.#spans.length; this.#index++) {
+      const { start, end } = this.#spans[this.#index] as Span;
+      if (at < end) return start <= at;
+    }
+    return false;
+  }
 }
 
-/** Runs each rule where its keywords stand, then again on whatever the text's encoded stretches decode to. */
-export function detect(text: string, teamPatterns: readonly TeamPattern[], depth = 0): Detected {
-  const { runs, triggers, leads, literals, escaped } = survey(text);
-  const hits: Hit[] = [];
-  const doneUpTo: number[] = [];
-  let [rank, nextRun] = [0, 0];
-  const found = ({ start, end, value = text.slice(start, end), parts }: Match) =>
-    hits.push({ start, end, rule: (RULES[rank] as Rule).id, rank, value, parts });
-  const run = (at: number) => {
-    if (at >= (doneUpTo[rank] ?? 0))
-      doneUpTo[rank] = (RULES[rank] as Rule).find(text, at, found, runs[nextRun] ?? Number.POSITIVE_INFINITY) ?? 0;
+/** Stands for the next long run where there is none. No string is this long, and V8 keeps it as an integer. */
+const NO_RUN = 2 ** 30 - 1;
+
+/** Runs rules over one text, none of them twice over the same stretch. */
+class RuleRunner {
+  readonly hits: Hit[] = [];
+  readonly #text: string;
+  readonly #doneUpTo: number[] = new Array(RULES.length).fill(0);
+  #rank = 0;
+
+  constructor(text: string) {
+    this.#text = text;
+  }
+
+  readonly #found = ({ start, end, value = this.#text.slice(start, end), parts }: Match) => {
+    this.hits.push({ start, end, rule: (RULES[this.#rank] as Rule).id, rank: this.#rank, value, parts });
   };
 
-  // A string with escapes in it is read only once they are undone, where its lines are lines again.
-  const deferred = depth < MAX_DEPTH ? literals : [];
-  let isDeferred = insideOf(deferred);
-  for (let index = 0; index < triggers.length; index += 2) {
-    rank = triggers[index + 1] as number;
-    const at = triggers[index] as number;
-    while ((runs[nextRun + 1] ?? at) < at) nextRun += 2;
-    if (!isDeferred(at)) run(at);
+  #run(rank: number, at: number, nextRun: number): void {
+    if (at < (this.#doneUpTo[rank] as number)) return;
+    this.#rank = rank;
+    this.#doneUpTo[rank] = (RULES[rank] as Rule).find(this.#text, at, this.#found, nextRun) ?? 0;
   }
 
-  const packed: Layer[] = [];
-  isDeferred = insideOf(deferred);
-  for (let index = 0; index < runs.length; index += 2) {
-    const start = skip(TAIL_OF_ESCAPE, text, runs[index] as number);
-    if (isDeferred(start)) continue;
-    for (rank of RUN_RANKS) run(start);
-    if (start < (packed.at(-1)?.end ?? 0)) continue;
-    for (const layer of packedLayers(text, { start, end: runs[index + 1] as number })) packed.push(layer);
+  atKeywords(triggers: number[], runs: number[], deferred: Inside): void {
+    for (let index = 0, run = 0; index < triggers.length; index += 2) {
+      const at = triggers[index] as number;
+      while (run < runs.length && (runs[run + 1] as number) < at) run += 2;
+      const nextRun = run < runs.length ? (runs[run] as number) : NO_RUN;
+      if (!deferred.has(at)) this.#run(triggers[index + 1] as number, at, nextRun);
+    }
   }
 
+  /** Returns the layers that the runs are part of. */
+  atRuns(runs: number[], deferred: Inside): Layer[] {
+    const packed: Layer[] = [];
+    for (let index = 0; index < runs.length; index += 2) {
+      const start = skip(TAIL_OF_ESCAPE, this.#text, runs[index] as number);
+      if (deferred.has(start)) continue;
+      for (const rank of RUN_RANKS) this.#run(rank, start, start);
+      if (start < (packed.at(-1)?.end ?? 0)) continue;
+      for (const layer of packedLayers(this.#text, { start, end: runs[index + 1] as number })) packed.push(layer);
+    }
+    return packed;
+  }
+}
+
+function addTeamHits(text: string, teamPatterns: readonly TeamPattern[], hits: Hit[]): void {
   for (const { id, pattern } of teamPatterns) {
     for (const { indices } of text.matchAll(pattern)) {
       const [start, end] = indices?.groups?.secret ?? indices?.[0] ?? [0, 0];
       if (start < end) hits.push({ start, end, rule: id, rank: TEAM_RANK, value: text.slice(start, end) });
     }
   }
+}
 
-  const layers =
-    depth < MAX_DEPTH ? [...escaped, ...packed].filter((it) => it.end - it.start > MIN_DECODED_LENGTH) : [];
+/** Runs each rule where its keywords stand, then again on whatever the text's encoded stretches decode to. */
+export function detect(text: string, teamPatterns: readonly TeamPattern[], depth = 0): Detected {
+  const { runs, triggers, leads, literals, escaped } = survey(text);
+  const runner = new RuleRunner(text);
+  // A string with escapes in it is read only once they are undone, where its lines are lines again.
+  const deferred = depth < MAX_DEPTH ? literals : [];
+  runner.atKeywords(triggers, runs, new Inside(deferred));
+  const packed = runner.atRuns(runs, new Inside(deferred));
+  const { hits } = runner;
+  addTeamHits(text, teamPatterns, hits);
+
+  const layers = depth < MAX_DEPTH ? escaped.concat(packed).filter((it) => it.end - it.start > MIN_DECODED_LENGTH) : [];
   for (const layer of layers) {
     const decoded = decodeLayer(text, layer);
     const inner = detect(withLineFeeds(decoded.text), teamPatterns, depth + 1);

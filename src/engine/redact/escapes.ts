@@ -114,7 +114,7 @@ export class Literals {
       if (code !== QUOTE) continue;
       const start = position + 1;
       position = closingQuote(text, start);
-      const closed = text.charCodeAt(position) === QUOTE && AFTER_LITERAL.test(text.charAt(position + 1));
+      const closed = skip(CLOSES_LITERAL, text, position) > position;
       this.#last = closed ? { start, end: position } : undefined;
     }
     this.#position = position;
@@ -123,7 +123,7 @@ export class Literals {
 }
 
 const [NEWLINE, QUOTE, BACKSLASH] = [10, 34, 92];
-const AFTER_LITERAL = /^[\s,:;)\]}+.]?$/;
+const CLOSES_LITERAL = /"(?![^\s,:;)\]}+.])/y;
 
 /** Where the double-quoted string whose inside begins at `start` closes, or else where its line ends. */
 export function closingQuote(text: string, start: number): number {

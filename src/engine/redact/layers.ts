@@ -94,8 +94,12 @@ const PROBE_BYTES = 12;
 
 /** Whether the characters from `at` decode to printable text, as UTF-8 or UTF-16. Nearly all else fails at once. */
 function opensText(packing: Packing, text: string, at: number, end: number): boolean {
-  const [digits, bits] = [DIGITS[packing], BITS[packing]];
-  let [held, heldBits, bytes, previous] = [0, 0, 0, 1];
+  const digits = DIGITS[packing];
+  const bits = BITS[packing];
+  let held = 0;
+  let heldBits = 0;
+  let bytes = 0;
+  let previous = 1;
   for (let index = at; index < end && bytes < PROBE_BYTES; index++) {
     const digit = digits[text.charCodeAt(index)] ?? -1;
     if (digit < 0) return false;

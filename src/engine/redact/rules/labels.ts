@@ -9,6 +9,8 @@ import { lineAfter, lineBefore, matchAt, type Rule, skip } from "./rule.ts";
 import { valuesBelow } from "./tables.ts";
 
 const MAX_NAME_LENGTH = 80;
+const MAX_QUALIFIER_LENGTH = 19;
+const [SPACE, FULL_STOP] = [32, 46];
 /** From Thai on, scripts set no spaces between words. */
 const FIRST_UNSPACED = 0xe00;
 const IN_ASCII_NAME = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w.-]/.test(String.fromCharCode(code))));
@@ -16,21 +18,28 @@ const IN_ASCII_NAME = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w.
 const inName = (code: number) =>
   code < 128 ? IN_ASCII_NAME[code] === 1 : (code >= 0xc0 && code < FIRST_UNSPACED) || code >> 8 === 0x1e;
 
+function startOfName(text: string, at: number, reach: number): number {
+  const least = Math.max(0, at - reach);
+  let start = at;
+  while (start > least && inName(text.charCodeAt(start - 1))) start--;
+  return start;
+}
+
 function wordBefore(text: string, start: number): string {
-  if (text[start - 1] !== " ") return "";
-  let from = start - 1;
-  while (start - from < 20 && inName(text.charCodeAt(from - 1))) from--;
-  return text.slice(from, start - 1);
+  if (start === 0 || text.charCodeAt(start - 1) !== SPACE) return "";
+  return text.slice(startOfName(text, start - 1, MAX_QUALIFIER_LENGTH), start - 1);
 }
 
 /** The whole name around a keyword. */
 function nameAt(text: string, at: number): Omit<Label, "meaning"> {
-  let [start, end] = [at, at];
+  let start = at;
+  let end = at;
   if (!inName(text.charCodeAt(at))) end = skip(UNSPACED_NAME, text, at);
   else {
-    while (at - start < MAX_NAME_LENGTH && inName(text.charCodeAt(start - 1))) start--;
-    while (end - at < MAX_NAME_LENGTH && inName(text.charCodeAt(end))) end++;
-    while (text[end - 1] === ".") end--;
+    start = startOfName(text, at, MAX_NAME_LENGTH);
+    const most = Math.min(text.length, at + MAX_NAME_LENGTH);
+    while (end < most && inName(text.charCodeAt(end))) end++;
+    while (text.charCodeAt(end - 1) === FULL_STOP) end--;
   }
   return { start, end, name: text.slice(start, end) };
 }
