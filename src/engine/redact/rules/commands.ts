@@ -13,8 +13,7 @@ function commandBefore(text: string, at: number): string {
   return before.slice(Math.max(...starts) + 1);
 }
 
-const tools = (names: string) =>
-  new RegExp(`(?<![\\w-])(?:${names.trim().split(/\s+/).join("|")})(?:\\.exe|\\.sh)?(?:\\s|$)`);
+const tools = (names: string) => new RegExp(`(?<![\\w-])(?:${names.split(/\s+/).join("|")})(?:\\.exe|\\.sh)?(?:\\s|$)`);
 
 /** For each short flag, the tools that take a password after it. */
 const PASSWORD_FLAGS: Record<string, RegExp> = {

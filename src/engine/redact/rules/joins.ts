@@ -87,7 +87,7 @@ const JOINS: [pattern: string, read: Reader][] = [
   [
     source`${CLOSE}${SPACE}[|│┃]${SPACE}`,
     (text, at, label) => {
-      const value = text[at] === "|" ? undefined : loosely(text, at, label);
+      const value = loosely(text, at, label);
       // Unspaced bars around words are a pattern's alternatives.
       return value && (value.quoted || !value.text.includes("|")) ? value : undefined;
     },

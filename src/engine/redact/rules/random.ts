@@ -26,7 +26,8 @@ const ID_MARKS = wordSet(`toolu srvtoolu mcptoolu msg msgbatch req call fc rs re
   group role rule policy model version release deployment instance resource object blob bucket folder link ref`);
 /** Public keys, addresses, content ids, and the first bytes of common files. */
 const OPEN_SHAPE =
-  /^(?:_+[ZR][NK\d]|AAAA[BCEGI]|ssh-|age1|npub1|bc1|tb1|0x|Qm|baf[ky]|12D3Koo|MII|MF[kwY]|MCow|[xyz]pub|iVBOR|R0lGOD|\/9j\/|AGFzbQ|H4sI|UEsDB|ey[JA]|G[A-Z2-7]{55}$|[A-Z]{1,4}_[kl][wA]|[A-Z]{2}[\da-f]{32}$)/;
+  /^(?:_+[ZR][NK\d]|AAAA[BCEGI]|ssh-|age1|npub1|bc1|tb1|0x|Qm|baf[ky]|12D3Koo|MII|MF[kwY]|MCow|[xyz]pub|iVBOR|R0lGOD|\/9j\/|AGFzbQ|H4sI|UEsDB|ey[JA]|G[A-Z2-7]{55}$|[A-Z]{2}[\da-f]{32}$)/;
+const GITHUB_NODE_ID = /^[A-Z]{1,6}_[kl][wAQ][DH][M-P]/;
 const BASE58_ADDRESS = /^(?:[1-9A-HJ-NP-Za-km-z]{33,34}|[1-9A-HJ-NP-Za-km-z]{43,44}|[1-9A-HJ-NP-Za-km-z]{87,88})$/;
 const ENDS_IN_VALUE = /[\w+/-]{20}\W{0,3}$/;
 const EARLIER_VALUE = /\.\.\]|(?<=[=:] ?["']?)(?=[\w+/-]{0,40}\d)[\w+/-]{16,}(?=["';,]* )/;
@@ -142,6 +143,7 @@ function isToken(text: string, start: number, end: number): boolean {
   if (!candidate) return false;
   const { token, marks, before, isAlone } = candidate;
   if (marks.some((mark) => PUBLIC_MARK.test(mark)) || verdictOf(before, 2) === "open") return false;
+  if (GITHUB_NODE_ID.test(token)) return false;
   if (isFingerprint(token) && /signing.?key\W{1,5}$/i.test(before)) return false;
   if (ID_MARKS.has(marks[0] ?? "") && !marks.some((mark) => /key|secret|token/.test(mark))) {
     // Some vendors' keys open like another's ids, but have a second part.
