@@ -18,6 +18,10 @@ test.each([
   "http://localhost:${PORT}/users/dana@example.test",
   "https://«<h32>»:@git.example.test/app.git",
   "dana:«tulip42»@unix(/run/mysql.sock)/shop",
+  "postgres://app:«tulip@north/42»@db.example.test",
+  "http://localhost:${PORT}/dana@example.test",
+  "https://«4k<l22>»@git.example.test",
+  "ssh://tulip4242tulip4242@git.example.test",
 ])("the password of a URL: %j", expectMarked);
 
 test.each([
@@ -39,6 +43,8 @@ test.each([
   "https://app.example.test/done?device_code=«<h24>»",
   "status code=<h24>",
   "commit signature=<h32>",
+  "https://files.example.test/a?se=2027&sig=«<h12>%2B<h8>»",
+  "https://app.example.test/done?authcode=«<h24>»",
 ])("a signature or one-time code in a query: %j", expectMarked);
 
 test.each([
@@ -69,4 +75,12 @@ test.each([
   "https://hooks.json.example.test/in/«<h32>»",
   "https://git.example.test/hooks/commits/<h40>",
   "rtmp://rtmp.example.test/live/main-room-east-wing",
+  "webhookUrl: https://chat.example.test/in/«<h32>»",
+  "hook: http://a.test https://example.test/<h32>",
+  ...["trigger", "triggers", "token", "tokens", "key", "invite", "verify"].map(
+    (word) => `https://a.test/${word}/«<h32>»`,
+  ),
+  "rtmp://live.rtmp.example.test/app/«tame-mesh-alie-pko6»",
+  "rtmp://live.rtmp.example.test/app/«tame-mesh-alie-6pko»",
+  "rtmp://live.rtmp.example.test/app/main-room-east-2027",
 ])("a path that is the permission to use it: %j", expectMarked);

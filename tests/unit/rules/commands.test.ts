@@ -66,6 +66,9 @@ test.each([
   "anytool -u dana -p staging",
   "anytool -u dana -p 127.0.0.1:8080:80/tcp",
   "anytool -u dana -p srv/app2/data",
+  "anytool -u dana -p «amber-bison-cedar»",
+  "anytool -u dana -p sunflower",
+  "anytool -u dana -p srv2/app/data",
 ])("an unlisted tool's -p, after a user's name: %j", expectMarked);
 
 test.each([
@@ -94,6 +97,9 @@ test.each([
   "curl -u ${LOGIN_NAME}:«sunflower» https://example.test",
   "curl -u ${LOGIN_PAIR:-nobody} https://example.test",
   "curl -u $env:LoginPair https://example.test",
+  "curl -u«<h32>»: https://example.test",
+  "curl -u $STRIPE_LIVE2: https://example.test",
+  "curl -s \\\n  --cert client.pem:«sunflower»",
 ])("user:password: %j", expectMarked);
 
 test.each([
@@ -109,6 +115,7 @@ test.each([
   "echo -n dana:«sunflower» | base64",
   "sudo -S true <<<«sunflower»",
   "printf 'dana:«sunflower»' | base64",
+  "echo '«sun&flower;»' | sudo -S true",
 ])("standard input: %j", expectMarked);
 
 test.each([
@@ -140,6 +147,12 @@ test.each([
   "vercel deploy -t «<l24>»",
   "vercel deploy -t staging",
   "docker build -t <l24> .",
+  "htpasswd -Bcnmb dana «sunflower»",
+  "htpasswd -n -bB dana «sunflower»",
+  "openssl rsa -passin 'pass:«sun flower»'",
+  'openssl enc -pass "pass:«sun flower»"',
+  "cf auth dana «Tulip2042!»",
+  'sent "1042 LOGIN dana «Tulip2042!»"',
 ])("a place among a tool's arguments: %j", expectMarked);
 
 test.each([
@@ -167,4 +180,11 @@ test.each([
   "key-string 7 «sunflower»",
   "crypto isakmp key «sunflower» address 10.0.0.1",
   "tacacs-server key 0 «sunflower»",
+  "GRANT ALL ON shop.* TO 'app'\n  IDENTIFIED BY '«sunflower»'",
+  "ALTER USER app\n  IDENTIFIED BY '«sunflower»'",
+  "app@db.example.test  IDENTIFIED BY '«sunflower»'",
+  "AUTH dana «sunflower»",
+  "AUTH needs more words here",
+  "erl -setcookie «amber-bison-cedar»",
+  "erl -setcookie sunflower",
 ])("a statement to a server or a router: %j", expectMarked);

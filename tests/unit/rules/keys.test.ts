@@ -22,10 +22,14 @@ test.each([
   `${BEGIN}\n«${ROW}\n${ROW}»\n${END}\nso on\n<h64>`,
   `${BEGIN}\n«${ROW}\n${ROW}»\n${END}\n${BEGIN}\n«${ROW}\n${ROW}»\n${END}`,
   `${BEGIN.replaceAll("RSA PRIVATE KEY", "PGP SECRET KEY BLOCK")}\n\n«${ROW}\n${ROW}»`,
-  `${BEGIN.replaceAll("-----", " ---- ").replace("RSA", "SSH2 ENCRYPTED").trim()}\n«${ROW}\n${ROW}»`,
+  `---- BEGIN SSH2 ENCRYPTED ${"private key".toUpperCase()} ----\n«${ROW}\n${ROW}»`,
   `${BEGIN}\nsee ${LONG_NAME}()\n${END}`,
   `${BEGIN}\nhere\n${END}`,
   "The private key is kept elsewhere.\nso on\n<h64>",
+  `${BEGIN}\n«${ROW}\n${ROW}\n\n${ROW}\n\n${ROW}»\n${END}`,
+  `${BEGIN}\n«${ROW}\n${ROW}\n+<b63>\n+7<a15>»\n${END}`,
+  `${BEGIN}\nso\non\nand\non\nand\non\nand\n<h64>`,
+  `${BEGIN}\nweb log: «<h32>\nweb log: <h32>»\nweb log: ${END}`,
 ])("a key between armour lines: %j", expectMarked);
 
 test.each([
@@ -41,6 +45,12 @@ test.each([
   `so on Q7x9\n«${ROW}\n${ROW}»\n${END}`,
   `<h64>\n\n${END}`,
   `<h64>\nand\nso\non\n${END}`,
+  `${BEGIN}\n«${ROW}\n${ROW}\n${ROW}\nQ7x9<a4>»`,
+  `${BEGIN}\n«${ROW}\n${ROW}»\nbranch: Q7x<a9>`,
+  `${BEGIN}\n«${ROW}\n${ROW}»\nid="<h32>"`,
+  `${BEGIN}\n«${ROW}\n${ROW}»\nreadPrivateKeyFromFile2 was called`,
+  `${BEGIN}\n«${ROW}\n${ROW}»\n----\nQ7x9\nso\non\nand\non\n${END}`,
+  `configuration/development/certificates/private.pem: «Q7x<a37>»\n${END}`,
 ])("a key that was cut off: %j", expectMarked);
 
 const base64 = (hex) => Buffer.from(hex, "hex").toString("base64");
@@ -54,6 +64,8 @@ test.each([
   `«${base64("308209c10201033082098706")}<b48>\n${ROW}»`,
   `«${btoa("openssh-key-v1\0")}<b50>\n${ROW}»`,
   `Such keys open with ${base64("308204a40201000282010100")}.`,
+  `The header is ${base64("308204a40201000282010100")}<b12>\n<h64>`,
+  `«${base64("308204a40201000282010100")}<b32>»`,
 ])("a key without armour: %j", expectMarked);
 
 test.each([
@@ -93,6 +105,10 @@ test.each([
   `mnemonic list: ${wordlist.slice(0, 14).join(" ")}`,
   `Secret phrase: «${UNLISTED}»`,
   `Secret words: «${UNLISTED}»`,
+  `seed:\n1 «${PHRASE.split(" ").reduce((list, word, index) => `${list}\n${index + 1}  ${word}`)}»`,
+  `seedPhrase: «${UNLISTED}»`,
+  `backupPhrase: «${UNLISTED}»`,
+  `mnemonic: «${UNLISTED.replace("koala", "swords")}»`,
 ])("a recovery phrase: %j", expectMarked);
 
 test.each([
@@ -106,6 +122,9 @@ test.each([
   "Recovery key: «<d6>-<d6>-<d6>-<d6>-<d6>-<d6>-<d6>-<d6>»",
   "Recovery codes: 2027 batch",
   "Recovery codes: download2 them",
+  "Backup codes:\n 9.  «<d8>»\n10.  «<d8>»",
+  "Backup codes: «amber-bison» «7cat-4dog»",
+  "Backup codes: 2027editions",
 ])("recovery codes: %j", expectMarked);
 
 test.each([
@@ -126,6 +145,10 @@ test.each([
   "«AstraCS:<h12>:<h32>»: so on",
   "«ATATT<h32>=<H8>» so on",
   "«fm2_<h20>/<h20>==» so on",
+  "«glpat-<h20>.01.ab7<l6>»",
+  "<id>«LTAI<h20>»</id> and/or so on",
+  "«ATATT<h32>==<H8>» so on",
+  "keys/«sk-ant-<h24>»",
 ])("a vendor's mark: %j", expectMarked);
 
 const HEADER = btoa('{"alg":"HS256"}');
@@ -137,14 +160,11 @@ test.each([
   `hon${HEADER}.e30.<h32>`,
   "«<a3>7Q~<h31>»",
   "«FwoGZXIvYXdz<h100>==»",
-  "«FQoGZXIvYXdz<h100>»",
   "«<h52>JQQJ99<h26>==»",
   ...["+ACR", "+ASb", "+AEh", "+ABa", "+AMC", "ACDb", "AzCa", "AzSe", "AzFu", "AIoT"].map(
     (mark) => `id «<h33>${mark}<h5>=»`,
   ),
-  '{"keyName":"key1","value":"«<h64>»"}',
   ...["X", "Y", "Z"].map((mark) => `id «N<h23>.${mark}<h5>.<h27>»`),
-  "«pat.<h22>.<h24>.<h20>»",
   "«K10<h64>::node:<h32>»",
   "«2/1<d15>/1<d15>:<h32>»",
   "id «v2.public.<h64>»",
@@ -154,4 +174,12 @@ test.each([
   ...["2a$12", "2y$12", "argon2id$v=19", "apr1", "1", "5", "y$j9T", "scrypt", "pbkdf2"].map(
     (scheme) => `dana:«$${scheme}$<h8>$<h32>»`,
   ),
+  `«${btoa('{"alg":"dir"}')}..<h16>.<h32>.<h22>»`,
+  `${btoa('{"a, b, c')}.e30.<h32>`,
+  '{"keyName":"key1","value":"«<L44>»"}',
+  "id «pat.<h22>.<h24>.<h20>»",
+  "id «pat<h14>.<h64>»",
+  "id «FQoGZXIvYXdz<h100>»",
+  "id «00D<h12>!AQ.<h64>»",
+  "dana:$1$first.name$2$last.name$3$home.town",
 ])("a shape: %j", expectMarked);

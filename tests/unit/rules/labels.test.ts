@@ -23,6 +23,10 @@ test.each([
   "/etc/passwd: tulip42",
   "Pw: «tulip42»",
   "7+Pw=tulip42",
+  "Reset the password. Step42 comes next.",
+  "USER dana\nPASS «Tulip2042!»",
+  "USER dana\nso on\nand on\nPASS Login2042!",
+  "·password·: sunflower",
 ])("the name: %j", expectMarked);
 
 test.each([
@@ -57,6 +61,12 @@ test.each([
   "+ password:\n+   «tulip42»",
   "password:\n  oauth2client: on",
   "password:\n  step42 comes next",
+  'const password:string="«sunflower»"',
+  "password VARCHAR(30) = '«sunflower»'",
+  "Password ........ «sunflower»",
+  "password = <<EOF\n«tulip42»\nEOF",
+  "password:|\n  «tulip42»",
+  "password:\n  oauth2client:\n    on",
 ])("a sign: %j", expectMarked);
 
 test.each([
@@ -82,6 +92,13 @@ test.each([
   'password | "«tulip|42»"',
   "password || fallback42",
   "password|oauth2id|other",
+  '<property name="password">«sunflower»</property>',
+  "<AdminPassword>\n  <Value>«sunflower»</Value>",
+  'password{\n  default_value = "«sunflower»"',
+  '{"name":"password","type":"text","value":"«sunflower»"}',
+  "name=password value=«sunflower»",
+  'store "DB_PASSWORD" -q -e staging --body «tulip42»',
+  "password |   «tulip42»",
 ])("a neighbouring field, element or cell: %j", expectMarked);
 
 test.each([
@@ -111,6 +128,13 @@ test.each([
   "Then pass stage42 along",
   "pass «Tulip2042!»",
   'log("The password is " + name42 + "!")',
+  "The password is   «tulip42»",
+  "The password for the box is   «tulip42»",
+  "Password for the box:   «tulip42»",
+  "Change the password\n\nto «tulip42»",
+  "The password for the file is «tulip42»",
+  'The secret is "orders-db"',
+  'The secret_key is "«sunflower»"',
 ])("a sentence: %j", expectMarked);
 
 test.each([
@@ -135,6 +159,13 @@ test.each([
   "password sunflower",
   "We read DB_PASSWORD sunflower",
   "machine db\n  login dana\n  password «sunflower»",
+  "token        «tulip4242»",
+  "password          «tulip42»",
+  "deploy --password «SunFlower»",
+  "deploy --password «sunflower» -v the end",
+  "set -gx DB_PASSWORD «sunflower»",
+  "setenv S3_PASSWORD «sunflower»",
+  "ENV DB_PASSWORD «sunflower»\r\nso on",
 ])("a space: %j", expectMarked);
 
 test.each([
@@ -157,6 +188,13 @@ test.each([
   "password,«tulip42»",
   "name,password,address2",
   "password, address2",
+  'config("DB_PASSWORD", default = "«sunflower»")',
+  'getenv("S3_PASSWORD", "«sunflower»")',
+  'setProperty( "password", "«tulip42»")',
+  '[password, "«tulip42»"]',
+  'passwordField("sunflower")',
+  'resetTargetPassword("«tulip42»")',
+  "name,password,tulip42",
 ])("a call or a list: %j", expectMarked);
 
 test.each([
@@ -169,6 +207,8 @@ test.each([
   'ok ? "password" : "tulip42"',
   'ok ? "password=«tulip42»" : ""',
   '{ "password" : "«sunflower»" }',
+  "ok?'password':'tulip42'",
+  "cache:api_key:«tulip4242»",
 ])("what only looks like a sign: %j", expectMarked);
 
 test.each([
@@ -183,4 +223,10 @@ test.each([
   "passwords:\r\n  - «Tulip2042!»\r\n  - «Raven2042!»",
   'password: "«tulip42»" => "staging"',
   'password: "«tulip42»" => "«Raven2042!»"',
+  "sid=«qzkxvwjfpqhgbmzxkw»",
+  "sid=«QZKXVWJFPQHGBMZXKW»",
+  'sid="«qz.kx7vw.jf9pq.hg2bm.zx4kw»"',
+  "sid=«qzk7x.vw9jf.pq2hg.bm4zx»",
+  "password: «tulip42» -> «Raven2042!»",
+  "passwords:\n  - «Tulip2042!»\n  - «Raven2042!»",
 ])("ids, hints and further values: %j", expectMarked);

@@ -35,6 +35,23 @@ test.each([
   'connect(user, "retries=30")',
   'connect(user, "«K<a5>7.X<a5>9»")',
   'connect(user, "«tulip42»")',
+  'connect(user, "«amber_bison_cedar_42»")',
+  'connect(user, "«Tulip-42!»")',
+  'connect(user, "«42!tulip:80»")',
+  'connect(user, "db01.example:5432/shop+x")',
+  'connect(user, "Orders2/Eu.West")',
+  'connect(user, "read_only_replica7")',
+  'connect(user, "oauth2")',
+  'connect(user, "ISO-885")',
+  'connect(user, "HS256")',
+  'connect(user, "ECDH256")',
+  'connect(user, "aes256gcm")',
+  'connect(user, "sha-256With")',
+  'connect(user, "«Tulipsha42»")',
+  'connect(user, "«<l20>»")',
+  'connect(user, "«amber-bison-cedar-daisy»")',
+  'credential("dana", "«sunflower»")',
+  'Fernet(b"tulip42")',
 ])("an argument of a call that logs in or signs: %j", expectMarked);
 
 test.each([
@@ -45,6 +62,10 @@ test.each([
   "password_verify('«tulip42»', $hash)",
   "Hash::make('«tulip42»')",
   "bcrypt.hash('sunflower')",
+  "bcrypt.hash('«amber-bison-cedar»')",
+  "password_hash('«tulip42»', $how)",
+  "create_user('dana', 'dana@example.test', '«amber-bison-cedar»')",
+  "create_user('dana', 'dana@example.test', 'sunflower')",
 ])("what is hashed or stored for a new user: %j", expectMarked);
 
 test.each([
@@ -66,6 +87,12 @@ test.each([
   "smtp.example.test:465  mailer@example.test:«tulip42»\r\nso on",
   "smtp.example.test:25 mailer:«tulip42»",
   "smtp.example.test:25 queue:batch42 was sent",
+  "The creds are dana / «amber-bison-cedar-daisy»",
+  "stats auth dana:«Tulip42»",
+  "Use user/pass dana / «Tulip42»",
+  "login: dana / «Tulip42».\nso on",
+  "Use dana@mail2.example.test / «amber-bison-cedar-daisy»",
+  "smtp.example.test:25 mailer:«tulip42»\nso on",
 ])("a user and a password side by side: %j", expectMarked);
 
 test.each([
@@ -78,6 +105,8 @@ test.each([
   '[0 10.0.0.1:5] "auth" "dana" "«sunflower»"',
   "BUNDLE_GEMS__EXAMPLE__TEST=dana:«sunflower»",
   "BUNDLE_GEMS__EXAMPLE__TEST: dana:«sunflower»",
+  "  3→db:5432:shop:app:«sunflower»",
+  "  db:5432:shop:app:«sunflower»",
 ])("a file or a listing with a place for the password: %j", expectMarked);
 
 test.each([
@@ -86,6 +115,9 @@ test.each([
   `AUTH PLAIN «${btoa("\0dana\0sunflower")}»`,
   `sent Basic ${btoa("user:password")}`,
   `sent Basic ${btoa("no colon here")}`,
+  `C: AUTH PLAIN «${btoa("\0dana\0tulip")}» was sent`,
+  `sent Basic ${btoa("\xff\xfe dana:tulip")}`,
+  `sent Basic ${btoa("dana:tulip\xff\xfe")}`,
 ])("basic authentication: %j", expectMarked);
 
 test.each([
@@ -100,4 +132,6 @@ test.each([
   "Cookie: auth_state=«<h32>»",
   "Cookie: theme=dark and etag=<h32>",
   "example.test\tFALSE\t/\tFALSE\t1800000000\tapp\t«<h32>»",
+  "Cookie: a=1; theme=tulip4242",
+  "example.test\tFALSE\t/\tTRUE\t0\ttheme\ttulip4242tulip4242",
 ])("cookies: %j", expectMarked);

@@ -26,6 +26,18 @@ test.each([
   'vault.read_secret_version("tulip2042")',
   'vault.getSecret("«Tulip2042!»")',
   'fill(PASSWORD_REPLICA).with("Tulip2042!")',
+  'expect "Password:"\nsend "«Tulip2042!»\\r"',
+  'fill(password).with({ "owner"  :  "Tulip2042!" })',
+  'fill(password).with(owner=r"Tulip2042!")',
+  'fill(password).with(level: "Tulip2042!")',
+  'fill(password).with(version: "Tulip2042!")',
+  'fill(password).with(val: "«Tulip2042!»")',
+  'fill(password, a="b").with("«Tulip2042!»")',
+  '- fill(password)\n  - text: "Tulip2042!"',
+  'fill(password)\n  \ntext: "Tulip2042!"',
+  '[{a:f(password)},{text:"Tulip2042!"}]',
+  'getSecret("db", "«tulip2042»")',
+  'getSecret("«tulip2042!»")',
 ])("later in the statement: %j", expectMarked);
 
 test.each([
@@ -39,6 +51,11 @@ test.each([
   "Which password?\nBUILD=<h32>",
   "Which password?\ntulip42",
   "Which password?\nSha256::digest_4096_qzx",
+  "  $ pass show db/password --raw\n«Tulip2042!»",
+  'name="password"\n\n«Tulip2042!»\n--boundary',
+  "The password (see: docs) was rotated\nTulip2042!",
+  "Which password?\n«Tulip2042!»  ",
+  "Which password?\nTulip2042! ok",
 ])("alone on the next line: %j", expectMarked);
 
 test.each([
@@ -60,6 +77,13 @@ test.each([
   "{'value': '«tulip42»', 'key': 'password'}",
   '<add value="«tulip42»" name="password"/>',
   "- value: sunflower\n  name: password",
+  "- value: «sunflower»\n  name: S3_PASSWORD",
+  "- value: Sunflower\n  name: DB_PASSWORD",
+  "- value: sunflower\n  name: db_PASSWORD",
+  "echo -en «Tulip2042!» > password",
+  "echo Tulip2042! > team.txt # not the password",
+  "password neu gesetzt TULIP2042!",
+  "password neu gesetzt «AmberBison42!»",
 ])("later or earlier on the line: %j", expectMarked);
 
 test.each([
@@ -74,6 +98,10 @@ test.each([
   "[tokens]\nbilling = «<h32>»\n[other]\nsearch = <h32>",
   "password:\n  note: none\n  team: Tulip2042!",
   "passwords:\n  note: none\n  dana: Sha256::digest_4096_qzx",
+  "tokens:\n  # Billing\n  billing:   «<h32>»\r\n\r\n  search: «<h32>»",
+  "tokens:\n  keycloak: «<h32>»\n  site_key: <h32>",
+  "tokens:\nbilling: «<h32>»\n\nother: <h32>",
+  "passwords:\n  note: none\n  dana: Tulip2042.toString",
 ])("the entries under a plural heading: %j", expectMarked);
 
 const ENCODED = btoa("sunflower");
@@ -98,10 +126,15 @@ test.each([
   `data:\n  db: «${ENCODED}»\n  tls.crt: ${"QUJD".repeat(2500)}\nkind: Secret`,
   `kind: Secret\ndata:\n  db: «${ENCODED}»\nstringData:\n  mq: «Tulip2042!»\ntype: ${ENCODED}`,
   `"kind": "Secret",\n"type": "Opaque"\n}, {\n"kind": "ConfigMap",\n"data": {\n  "db": "${ENCODED}"`,
+  `kind: Secret\ndata:\n  db: «${btoa("tulip4242!")}»\n  mq: «${btoa("tulip4242")}»\n  app.pub.old: «${ENCODED}»`,
+  "kind: Secret\nstringData:\n  mode: readonly\n  zone: northeast\n  path: /srv/northeastern",
+  "kind: Secret\nstringData:\n  db: «amber-bison-cedar-daisy»",
+  `10→- kind: Secret\n11→- kind: Other\n12→  data:\n13→    db: ${ENCODED}`,
+  `so on\n${"so on\n".repeat(20)}---\nkind: Secret\ndata:\n  mode: on\nstringData:\n  db: «${ENCODED}»`,
 ])("the data of a Kubernetes Secret: %j", expectMarked);
 
 test.each([
-  ...["wg genkey", "wg genpsk", "token_hex(16)", "token_urlsafe()", "pwgen 32", "randomBytes(16)"].map(
+  ...["wg genkey", "wg genpsk", "token_hex(16)", "rails secret", "token_urlsafe()", "pwgen 32", "randomBytes(16)"].map(
     (command) => `${command} # once\r\n«<h32>»\r\nso on`,
   ),
   "openssl rand -hex 16\n<h32> is the build",
@@ -112,4 +145,6 @@ test.each([
   "kubectl create secret generic app --from-literal=user=Tulip2042!",
   "kubectl create secret generic app\nother --value Tulip2042!",
   "docker secret create app --value «<h300>»",
+  "$ pwgen 12\n«Tulip2042!xy»\nso on",
+  "vault-tool secrets create --from-literal=a=1 --from-literal=db=«Tulip2042!»",
 ])("a command that makes or stores a secret: %j", expectMarked);

@@ -24,6 +24,13 @@ test.each([
   "| password |\n| tulip42 |",
   "run(host),password,note\ndb,tulip42,new",
   "#include,password,note\ndb,tulip42,new",
+  "email,password\ndana,«sunflower»",
+  "host   | password   | note\ndb | «tulip42» | new",
+  "10→host,password\n11→---,---\n12→db,«tulip42»",
+  "NAME  PASSWORD\nold db  «tulip42»",
+  "user,password\ndana,«amber-bison-cedar»",
+  "host,password\ndb,«amber-bison-cedar»",
+  "|| password |\n| db | tulip42 |",
 ])("a header: %j", expectMarked);
 
 const GAP = "\n\n\n\n";
@@ -53,6 +60,11 @@ test.each([
   'host,note,password\ndb,"the ""old"", slow one",«tulip42»',
   'host;note;password\ndb;"the ""old""; slow one";«tulip42»',
   '| host | password |\n| db | «Tulip"42» |\n| ci | «tulip42» |',
+  "host,password\ndb,none\nhost,db token\nci,tulip42",
+  "host,password\ndb,none\nhost,令牌\nci,tulip42",
+  'note,password\n"two\nlines",«tulip42»',
+  'host,note,password\ndb,"""old""\nslow",«tulip42»',
+  "host,password\r\ndb,none\r\n\r\n\r\nci,«Tulip2042!»",
 ])("its rows: %j", expectMarked);
 
 test.each([
@@ -68,4 +80,6 @@ test.each([
   "INSERT INTO users (password, name) VALUES (crypt('«sunflower»', gen_salt('bf')), 'dana')",
   "INSERT INTO users (password) VALUES ('«tulip''42»')",
   "INSERT INTO users (password) VALUES ((SELECT hash FROM old WHERE name = 'sunflower'))",
+  "INSERT INTO users (made, password)VALUES (max(now(), then()), '«sunflower»')",
+  "INSERT INTO users (made, password) VALUES (max(min(10, 20), 30), '«sunflower»')",
 ])("SQL's INSERT: %j", expectMarked);

@@ -20,6 +20,11 @@ test.each([
   'password = "«Tulip Raven 42»"',
   "'password=' + name42 + '&'",
   'password="«,tulip42»"',
+  `url = "password="+tulip42+"&"`,
+  `run('password=',tulip42,'x')`,
+  `say("the password is "+tulip42+"!")`,
+  `it's password="«+tulip42»"`,
+  `log("x"); password="«+tulip42»"`,
 ])("quotes: %j", expectMarked);
 
 test.each([
@@ -46,6 +51,12 @@ test.each([
   'API_TOKEN="«<h200>»"/next',
   "Driver=x;PWD={«tulip(42);x»}",
   "password={tulip42}",
+  "password=«tulip42»&#10;so",
+  "password=«tulip42&&Kx9z»",
+  "password=«tulip42&&79»",
+  "password=«tulip42»&&ls",
+  "password=«42tulip;Raven!» host=db",
+  "Driver=x;PWD={«tulip;7»}",
 ])("the end of a bare value: %j", expectMarked);
 
 test.each([
@@ -58,6 +69,11 @@ test.each([
   'cookie: "Bearer «tulip4242»"',
   "cookie: Bearer «tulip4242»",
   "Authorization: Bearer sunflower",
+  "cookie: Splunk «tulip4242» # build <h40>",
+  'cookie: "Splunk   «tulip4242»" # build <h40>',
+  "Authorization: ApiKey «tulip4242»",
+  "password: plain:«amber-bison-cedar»",
+  'password: "plain:sunflower"',
 ])("a scheme before the value: %j", expectMarked);
 
 test.each([
@@ -75,6 +91,10 @@ test.each([
   'password = env("DB").unwrap_or("«tulip42»")',
   'password = given.orElse("«tulip42»")',
   'password = given || "sunflower"',
+  '$password = ConvertTo-SecureString "«tulip42»"',
+  'password = str(env("DB")) or "«tulip42»"',
+  'password = env("DB").unwrap_or_else("«tulip42»")',
+  'password: given|default("«tulip42»")',
 ])("a wrapped literal or a fallback: %j", expectMarked);
 
 test.each([
@@ -111,6 +131,18 @@ test.each([
   "password=amber.bison.cedar",
   "DB_PASSWORD = amber.bison.cedar",
   "DB_PASSWORD=amber.bison.cedar + suffix",
+  "password: «amber bison cedar»  \r\nso on",
+  "run(user,password = sunflower",
+  'fail("S3_PASSWORD: «sunflower»")',
+  'fail("db_PASSWORD: sunflower")',
+  "/login?password=«Sunflower» HTTP/1.1",
+  "/login?password=Sunflower(a)",
+  "dbPASSWORD=Sunflower",
+  "db-password=Sunflower",
+  "password=sunFLOWER + a host=db",
+  "password=sunflower + a; b",
+  "DB_PASSWORD=«amber.bison.cedar»  ",
+  "db_PASSWORD=amber.bison.cedar",
 ])("plain words: %j", expectMarked);
 
 test.each([
@@ -139,4 +171,12 @@ test.each([
   "password = «=q7k#z9w!jv3»",
   "password = «q7k?z9w!jv3»",
   "token = «ab12cd.<l16>»",
+  "password: z.string().min(12),",
+  "password = 1024<<10",
+  "password = 42,next7",
+  "password = --i+rows42",
+  "password = .rows42",
+  "password = /abc4/gi",
+  "AuthPass=«qUk5<a9>2L»",
+  "BASIC_AUTH=«admin:OliveRaven27!»",
 ])("a program's expression, and a password that opens like one: %j", expectMarked);
