@@ -26,7 +26,9 @@ function replacer(folder: string, written: string, windows: boolean): (text: str
     return (text) => text.replace(pattern, (_, rest: string) => written + rest.replace(/\\+/g, "/"));
   }
   const start = names.length === 1 ? STRICT_START : START;
-  const pattern = new RegExp(`${start}${literal(first)}/${body}${END}`, "gu");
+  const path = `${literal(first)}/${body}`;
+  // With the path first, the search can skip ahead. What stands before it is looked at afterwards.
+  const pattern = new RegExp(`${path}(?<=${start}${path})${END}`, "gu");
   return (text) => text.replace(pattern, written);
 }
 

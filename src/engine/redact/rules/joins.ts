@@ -107,11 +107,11 @@ const JOINS: [pattern: string, read: Reader][] = [
 
 const isInQuery = (text: string, { start, name }: Label) => name === "key" && /[?&]/.test(text.charAt(start - 1));
 
-let compiled: [RegExp, Reader][] | undefined;
+let compiled: { pattern: RegExp; read: Reader }[] | undefined;
 
 export function valueOfLabel(text: string, label: Label): Value | undefined {
-  compiled ??= JOINS.map(([pattern, read]) => [new RegExp(pattern, "iy"), read]);
-  for (const [pattern, read] of compiled) {
+  compiled ??= JOINS.map(([pattern, read]) => ({ pattern: new RegExp(pattern, "iy"), read }));
+  for (const { pattern, read } of compiled) {
     const match = matchAt(pattern, text, label.end);
     const value = match && read(text, label.end + match[0].length, label);
     if (value)

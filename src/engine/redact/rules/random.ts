@@ -47,18 +47,18 @@ interface Candidate {
 
 function candidateAt(text: string, start: number, end: number): Candidate | undefined {
   const token = text.slice(start, end);
-  if (!/[A-Za-z\d]{8}/.test(token)) return undefined;
+  // A lock file's hashes and a program's long names are the commonest by far.
+  if (/^sha\d+-/.test(token)) return undefined;
+  const prefix = PREFIX.exec(token)?.[0] ?? "";
+  const body = token.slice(prefix.length);
+  if (body.length < LENGTH.least || !(isUuid(body) || (wordShare(body) < 0.6 && isRandom(body)))) return undefined;
   const [before, after] = [lineBefore(text, start, 120), lineAfter(text, end, 60)];
-  // The commonest by far, and the cheapest to tell.
-  if (/^sha\d+-/.test(token) || /(?:sha\d+|md5)[=:][\w-]*$/i.test(before.slice(-50))) return undefined;
+  if (!/[A-Za-z\d]{8}/.test(token) || /(?:sha\d+|md5)[=:][\w-]*$/i.test(before.slice(-50))) return undefined;
   const isInPath =
     /^\/[a-z]{2,}\/|^[a-z.-]{2,}\/[a-z.-]{2,}\/|\/(?:[a-z-]{3,}|\d{8})\//.test(token) ||
     /\w[./\\@]$|[#%]$|:$(?<=\w:)(?<!(?:key|token):)/i.test(before.slice(-8));
   const isLeftOver = after.startsWith("[redacted:") || before.endsWith("..]");
   if (isInPath || isLeftOver || /^(?:\.[a-z]{1,5}\d?\b|[(@\\])/.test(after)) return undefined;
-  const prefix = PREFIX.exec(token)?.[0] ?? "";
-  const body = token.slice(prefix.length);
-  if (body.length < LENGTH.least || !(isUuid(body) || (wordShare(body) < 0.6 && isRandom(body)))) return undefined;
   const isMuchDivided = body.split(/[_.-]/).length > 3 + body.length / 16 && !isUuid(body.slice(0, 36));
   if (isMuchDivided || !hasGeneratedPart(body) || isPlaceholder(token)) return undefined;
   // An encoding's alphabet: chance would have repeated a character.

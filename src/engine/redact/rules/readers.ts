@@ -72,7 +72,8 @@ const isJoinedWords = (value: string, { meaning }: Label) =>
 
 /** Whether the sign between `label` and `from` only looks like one that gives a value. */
 function isFalseSign(text: string, from: number, { name, start, end }: Label): boolean {
-  const [before, sign] = [lineBefore(text, start, 3), text.slice(end, from)];
+  const before = lineBefore(text, start, 3);
+  const sign = text.slice(end, from);
   // One part of a longer name: an ARN, a scope, a cache key.
   if (before.endsWith(":") && sign === ":") return /^(?:secret|key)$/.test(name);
   // A parameter's description in a comment, markup that opens with a colon, and a conditional's two branches.
