@@ -22,6 +22,8 @@ describe("a key file", () => {
     ["with no beginning, in a diff", `so on\n+«M{b63}\n+M{b63}\n+M{b63}\n+{a4}»\n+${end}`],
     ["with no beginning, and a checksum", `so on\n«M{b63}\nM{b63}\n{a4}\n={a4}»\n${end}`],
     ["with no beginning, below a word", `output\n  «M{b63}\n  M{b63}»\n  ${end}`],
+    ["whose end line runs on into another", `${begin}\n«M{b63}»\n${end} «MHcCAQEEI{b55}\nM{b63}\n{a6}==»\n${end}`],
+    ["that is already redacted, below an id", `id <a44>\n${begin} [redacted:private-key#1] ${end}`],
     ["that is only spoken of", `it ends\nwith\n${end}`],
   ])("%s", (_, template) => expectMarked(template));
 });

@@ -38,8 +38,9 @@ function rowsFrom(text: string, from: number): Span[] {
   const [start, end] = (rows.length > 0 && matchAt(SHORT_ROW, text, rows.at(-1)?.end ?? 0)?.indices?.[1]) || [0, 0];
   const short = text.slice(start, end);
   const isClosed = /^(?:[^\n]*\n){0,3}[^\n]*-{4} ?END /.test(text.slice(end, end + GAP.characters));
-  const isLikeRow = short.length >= 8 && isRandom(short) && !AFTER_WORD.test(text.slice(rows.at(-1)?.end, start));
-  if (short && (isClosed || short.endsWith("=") || isLikeRow)) rows.push({ start, end });
+  const gap = text.slice(rows.at(-1)?.end, start);
+  const isLikeRow = short.length >= 8 && isRandom(short) && !AFTER_WORD.test(gap);
+  if (short && !ARMOUR.test(gap) && (isClosed || short.endsWith("=") || isLikeRow)) rows.push({ start, end });
   return rows;
 }
 
@@ -48,7 +49,9 @@ const LAST_RUN = /(?<![A-Za-z\d+/\\])\+?([A-Za-z\d+/]+={0,2})(?:\\[rn]|[ "'`+,\\
 /** The rows above an end line whose beginning was cut off. */
 function rowsBefore(text: string, at: number): Span[] {
   const rows: Span[] = [];
-  for (let end = at - lineBefore(text, at, GAP.characters).length - 1, skipped = 0; end > 0; ) {
+  const ownLine = lineBefore(text, at, GAP.characters);
+  if (/-{4} ?BEGIN /.test(ownLine)) return rows;
+  for (let end = at - ownLine.length - 1, skipped = 0; end > 0; ) {
     const line = lineBefore(text, end, GAP.characters);
     const [from, to] = LAST_RUN.exec(line)?.indices?.[1] ?? [0, 0];
     end -= line.length + 1;
