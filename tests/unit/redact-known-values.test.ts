@@ -163,6 +163,15 @@ describe("variables", () => {
   });
 });
 
+test.each([15, 16, 20, 23, 31, 32])("a value of %i characters goes from amid binary data in base64", async (length) => {
+  const random = createRandom(length);
+  for (let before = 20; before < 44; before++) {
+    const value = random.chars("l", length);
+    const block = Buffer.concat([random.bytes(before), Buffer.from(value), random.bytes(40)]).toString("base64");
+    expect(await new Redactor({ values: [value] }).redact(`data: ${block}`)).toContain(GONE);
+  }
+});
+
 test("finding learns nothing", async () => {
   const redactor = new Redactor();
   expect(await redactor.find(`a ${fakeToken(1)}`)).toEqual([{ rule: "github-token", start: 2, end: 42 }]);
