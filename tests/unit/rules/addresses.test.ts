@@ -45,6 +45,8 @@ test.each([
   "commit signature=<h32>",
   "https://files.example.test/a?se=2027&sig=«<h12>%2B<h8>»",
   "https://app.example.test/done?authcode=«<h24>»",
+  "https://files.example.test/a?se=2027&sig=«<h8>.<h8>»",
+  "https://files.example.test/a?se=2027&x-hmac=«k7<l4>-<l4>-<l4>»",
 ])("a signature or one-time code in a query: %j", expectMarked);
 
 test.each([

@@ -53,6 +53,8 @@ test.each([
   "cd app && mongosh -p «sunflower»",
   "sqlcmd -S db ^\r\n  -P «sunflower»",
   "sqlcmd -S db `\n  -P «sunflower»",
+  "mongosh\\\n-u dana -p «sunflower»",
+  "mongosh -p 'a1'",
 ])("the same flag where it means something else: %j", expectMarked);
 
 test.each([
@@ -100,6 +102,7 @@ test.each([
   "curl -u«<h32>»: https://example.test",
   "curl -u $STRIPE_LIVE2: https://example.test",
   "curl -s \\\n  --cert client.pem:«sunflower»",
+  "curl -u changeme_changeme_change_me: https://example.test",
 ])("user:password: %j", expectMarked);
 
 test.each([
@@ -153,6 +156,7 @@ test.each([
   'openssl enc -pass "pass:«sun flower»"',
   "cf auth dana «Tulip2042!»",
   'sent "1042 LOGIN dana «Tulip2042!»"',
+  "vault login «amber-bison-cedar-daisy»",
 ])("a place among a tool's arguments: %j", expectMarked);
 
 test.each([

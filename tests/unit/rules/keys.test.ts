@@ -30,6 +30,10 @@ test.each([
   `${BEGIN}\n«${ROW}\n${ROW}\n+<b63>\n+7<a15>»\n${END}`,
   `${BEGIN}\nso\non\nand\non\nand\non\nand\n<h64>`,
   `${BEGIN}\nweb log: «<h32>\nweb log: <h32>»\nweb log: ${END}`,
+  `${BEGIN} Comment: work «${ROW} <h32> <h32>» ${END}`,
+  `${BEGIN}\nkey: «<h32>\n<h32>»`,
+  `${BEGIN}\n«${ROW}\n${ROW}\nweb log: ${ROW}\nweb log: ${ROW}»`,
+  `${BEGIN}\n«${ROW}\n${ROW}\nlemonjumbokoalapandaolive<a20>»\nso on`,
 ])("a key between armour lines: %j", expectMarked);
 
 test.each([

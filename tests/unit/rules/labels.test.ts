@@ -67,6 +67,8 @@ test.each([
   "password = <<EOF\n«tulip42»\nEOF",
   "password:|\n  «tulip42»",
   "password:\n  oauth2client:\n    on",
+  "password:\n  oauth2client:",
+  "@password =«tulip42»",
 ])("a sign: %j", expectMarked);
 
 test.each([
@@ -195,6 +197,9 @@ test.each([
   'passwordField("sunflower")',
   'resetTargetPassword("«tulip42»")',
   "name,password,tulip42",
+  'props.put("password", tulip42)',
+  'password, "«<h32>»"',
+  "headers.set(\"password\",'«tulip42»')",
 ])("a call or a list: %j", expectMarked);
 
 test.each([

@@ -102,6 +102,9 @@ test.each([
   "tokens:\n  keycloak: «<h32>»\n  site_key: <h32>",
   "tokens:\nbilling: «<h32>»\n\nother: <h32>",
   "passwords:\n  note: none\n  dana: Tulip2042.toString",
+  `tokens:\n${"  note: none\n".repeat(50)}  build_artifact: <h32>`,
+  "passwords:\n  note: none\n  dana: decodeBase64.qzXv42",
+  'passwords:\n  note: none\n  dana: "«Xq7.Zk9.Wv3»"',
 ])("the entries under a plural heading: %j", expectMarked);
 
 const ENCODED = btoa("sunflower");
@@ -147,4 +150,7 @@ test.each([
   "docker secret create app --value «<h300>»",
   "$ pwgen 12\n«Tulip2042!xy»\nso on",
   "vault-tool secrets create --from-literal=a=1 --from-literal=db=«Tulip2042!»",
+  "kubectl create secret generic app --from-literal='db=«Tulip2042!»' --from-literal='mq=«Raven2042!»'",
+  "$ pwgen 12\n«amber-bison-cedar-daisy»",
+  "secrets.token_hex(16) # once\n«<h32>»",
 ])("a command that makes or stores a secret: %j", expectMarked);

@@ -95,6 +95,9 @@ test.each([
   "acme_<h32>-<h8>-<h8>",
   "«AB_kw<a32>»",
   "user_re_<a8>_<a24>",
+  "«wasp-<h32>»",
+  "acme_live_lemonjumbokoala7Kq<a5>",
+  "acme_live_<l8>-<l4>-<l4>-<l4>-<l4>-<l4>",
 ])("after an unknown prefix: %j", expectMarked);
 
 test.each([
@@ -185,4 +188,5 @@ test.each([
   'search( "7X2K9<U5>","«<h32>»")',
   "fromKey(«0x<h64>»)",
   "wallet 0x<h70>",
+  'Client("«<h20>»")',
 ])("announced by a nearby word: %j", expectMarked);

@@ -31,6 +31,7 @@ test.each([
   "user,password\ndana,«amber-bison-cedar»",
   "host,password\ndb,«amber-bison-cedar»",
   "|| password |\n| db | tulip42 |",
+  "| | password |\n| db | tulip42 |",
 ])("a header: %j", expectMarked);
 
 const GAP = "\n\n\n\n";

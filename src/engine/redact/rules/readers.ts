@@ -1,7 +1,7 @@
 // What each kind of join accepts as its value.
 import { withoutMarks } from "../judge/marks.ts";
 import type { Meaning } from "../judge/names.ts";
-import { isWords, piecesOf } from "../judge/texture.ts";
+import { isMixedRandom, isWords, piecesOf } from "../judge/texture.ts";
 import { isCredential, isPassphrase, isPlaceholder, isReference, type Join } from "../judge/values.ts";
 import { isFamiliar, isGrammar } from "../judge/vocabulary.ts";
 import type { Span } from "../spans.ts";
@@ -37,6 +37,8 @@ const LOOKS_UP =
 const FALLBACK =
   /[^\n"'`;]{1,80}?(?:["'][\w.:-]{1,60}["'][)\]]{1,2})? ?(?:\|\||\?\?|\?:|\bor\b|\.unwrap_or\w{0,8}\(|\.orElse\(|\| ?default\() ?/y;
 const PHRASE = /[A-Za-z]{2,20}(?: [A-Za-z\d!]{2,20}){2,11}(?=[ \t\r]*(?:\n|$)|[&;"'<]| #| \|)/y;
+/** A name or a member, perhaps called or indexed. */
+const NAME_OR_CALL = /^[\w.]+(?:[([](?:.*[)\]])?)?$/;
 /** Before a name, these show that the line is a program, where a bare word is a variable. */
 const IN_PROGRAM =
   /(?:\b(?:const|let|var|val|final|return|if|def|fn|func|function|pub|private|public|type) |[({,] ?|[*@>]|\/\/ )[\w ]{0,20}$/;
@@ -111,6 +113,9 @@ export const assigned: Reader = (text, from, label) => {
   const isVariable =
     text.slice(label.end, from) === "=" && /^[A-Z\d_]+$/.test(label.name) && /^\s*$/.test(lineAfter(text, bare.end, 4));
   if (isVariable && isJoinedWords(bare.text, label)) return bare;
+  // A line of a .env file is no program, whatever punctuation a generator chose.
+  const isLiteralLine = isVariable && !NAME_OR_CALL.test(bare.text) && isMixedRandom(bare.text);
+  if (isLiteralLine) return isCredential(bare.text, meaning) ? bare : undefined;
   if (meaning !== "password" || !isWords(bare.text)) return judged(bare, meaning, "firm");
   return isLiteral(text, label, bare) ? judged(bare, meaning, "firm") : undefined;
 };
