@@ -22,6 +22,7 @@ test.each([
   "http://localhost:${PORT}/dana@example.test",
   "https://«4k<l22>»@git.example.test",
   "ssh://tulip4242tulip4242@git.example.test",
+  "http://localhost:${PORT}/Dana42@example.test",
 ])("the password of a URL: %j", expectMarked);
 
 test.each([
@@ -47,6 +48,8 @@ test.each([
   "https://app.example.test/done?authcode=«<h24>»",
   "https://files.example.test/a?se=2027&sig=«<h8>.<h8>»",
   "https://files.example.test/a?se=2027&x-hmac=«k7<l4>-<l4>-<l4>»",
+  "https://files.example.test/a?sig=«<U16>»&se=2027",
+  "https://files.example.test/a?se=2027&hmac=«<h16>»",
 ])("a signature or one-time code in a query: %j", expectMarked);
 
 test.each([

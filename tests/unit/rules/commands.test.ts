@@ -71,6 +71,7 @@ test.each([
   "anytool -u dana -p «amber-bison-cedar»",
   "anytool -u dana -p sunflower",
   "anytool -u dana -p srv2/app/data",
+  "anytool -u dana -p srv2/app2/Data+x",
 ])("an unlisted tool's -p, after a user's name: %j", expectMarked);
 
 test.each([
@@ -157,6 +158,8 @@ test.each([
   "cf auth dana «Tulip2042!»",
   'sent "1042 LOGIN dana «Tulip2042!»"',
   "vault login «amber-bison-cedar-daisy»",
+  "htpasswd -bB -n -C 12 dana «sunflower»",
+  "htpasswd -Bmnbs dana «sunflower» extra",
 ])("a place among a tool's arguments: %j", expectMarked);
 
 test.each([

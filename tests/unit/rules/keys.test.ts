@@ -82,11 +82,11 @@ test.each([
 
 test("a row of a key file also goes where it stands by itself, but its short last row does not", async () => {
   const { chars } = createRandom(1);
-  const rows = [`M${chars("h", 63)}`, chars("h", 64), chars("h", 16), "done"];
+  const rows = [`M${chars("h", 63)}`, chars("h", 64), chars("h", 16), "finished"];
   const redactor = new Redactor();
   await redactor.learn([BEGIN, ...rows, END].join("\n"));
   for (const row of rows.slice(0, -1))
-    expect(await redactor.redact(`${row} done`)).toBe("[redacted:private-key#1] done");
+    expect(await redactor.redact(`${row} finished`)).toBe("[redacted:private-key#1] finished");
 });
 
 const UNLISTED = "salsa bison cedar daisy fjord gecko hazel igloo jumbo koala quill amber";

@@ -1,5 +1,6 @@
 // How a name is joined to its value. `sunflower` goes only under a firm join, and `tulip42` under any.
-import { test } from "vitest";
+import { expect, test } from "vitest";
+import { Redactor } from "../../../src/engine/redact/redactor.ts";
 import { expectMarked } from "../../support/marked.ts";
 
 const UUID = "<h8>-<h4>-4<h3>-a<h3>-<h12>";
@@ -101,6 +102,7 @@ test.each([
   "name=password value=«sunflower»",
   'store "DB_PASSWORD" -q -e staging --body «tulip42»',
   "password |   «tulip42»",
+  "Set a: b, then the password value sunflower",
 ])("a neighbouring field, element or cell: %j", expectMarked);
 
 test.each([
@@ -200,6 +202,7 @@ test.each([
   'props.put("password", tulip42)',
   'password, "«<h32>»"',
   "headers.set(\"password\",'«tulip42»')",
+  'option("DB_PASSWORD", default="«sunflower»", help="")',
 ])("a call or a list: %j", expectMarked);
 
 test.each([
@@ -214,6 +217,8 @@ test.each([
   '{ "password" : "«sunflower»" }',
   "ok?'password':'tulip42'",
   "cache:api_key:«tulip4242»",
+  "password :func:`tulip`",
+  "cache:secrets:«tulip42»",
 ])("what only looks like a sign: %j", expectMarked);
 
 test.each([
@@ -235,3 +240,9 @@ test.each([
   "password: «tulip42» -> «Raven2042!»",
   "passwords:\n  - «Tulip2042!»\n  - «Raven2042!»",
 ])("ids, hints and further values: %j", expectMarked);
+
+test("a password that runs on from an earlier placeholder is known by its own characters", async () => {
+  const redactor = new Redactor();
+  await redactor.learn("password=[redacted:jwt#1]Tulip2042!x");
+  expect(await redactor.redact("I tried Tulip2042!x again")).toBe("I tried [redacted:secret#2] again");
+});

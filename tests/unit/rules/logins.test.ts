@@ -52,6 +52,20 @@ test.each([
   'connect(user, "«amber-bison-cedar-daisy»")',
   'credential("dana", "«sunflower»")',
   'Fernet(b"tulip42")',
+  ...[
+    "orders42.west17",
+    "orders42/west17/main",
+    "db01:54321",
+    "amber-bison-cedar",
+    "ECDH-283",
+    "ECDH283",
+    "sha224digest",
+    "utf-88mb4",
+  ].map((name) => `connect(user, "${name}")`),
+  'connect(user, "«tulip42.raven!»")',
+  'connect(user, "«ECDH283x»")',
+  'connect(user, "«tulipECDH283»")',
+  'connect(user, "«tulipsha42»")',
 ])("an argument of a call that logs in or signs: %j", expectMarked);
 
 test.each([
@@ -93,6 +107,11 @@ test.each([
   "login: dana / «Tulip42».\nso on",
   "Use dana@mail2.example.test / «amber-bison-cedar-daisy»",
   "smtp.example.test:25 mailer:«tulip42»\nso on",
+  "login='dana:«Tulip42»'",
+  '"login":"dana:«Tulip42»"',
+  "Use user:pass dana / «Tulip42»",
+  "dana@example.test:«Xq<h32>»",
+  "/var/mail/dana@example.test:Tulip2042!",
 ])("a user and a password side by side: %j", expectMarked);
 
 test.each([
@@ -107,6 +126,7 @@ test.each([
   "BUNDLE_GEMS__EXAMPLE__TEST: dana:«sunflower»",
   "  3→db:5432:shop:app:«sunflower»",
   "  db:5432:shop:app:«sunflower»",
+  "src/app.log:5432:12:warn:sunflower",
 ])("a file or a listing with a place for the password: %j", expectMarked);
 
 test.each([

@@ -38,6 +38,7 @@ test.each([
   '[{a:f(password)},{text:"Tulip2042!"}]',
   'getSecret("db", "«tulip2042»")',
   'getSecret("«tulip2042!»")',
+  ...["vault", "env", "interval", "valid"].map((field) => `fill(password).with(${field}: "Tulip2042!")`),
 ])("later in the statement: %j", expectMarked);
 
 test.each([
@@ -56,6 +57,7 @@ test.each([
   "The password (see: docs) was rotated\nTulip2042!",
   "Which password?\n«Tulip2042!»  ",
   "Which password?\nTulip2042! ok",
+  "Which password?\nTulip2042!, ok",
 ])("alone on the next line: %j", expectMarked);
 
 test.each([
@@ -134,6 +136,8 @@ test.each([
   "kind: Secret\nstringData:\n  db: «amber-bison-cedar-daisy»",
   `10→- kind: Secret\n11→- kind: Other\n12→  data:\n13→    db: ${ENCODED}`,
   `so on\n${"so on\n".repeat(20)}---\nkind: Secret\ndata:\n  mode: on\nstringData:\n  db: «${ENCODED}»`,
+  "kind: Secret\nstringData:\n  db: «tulipraven42»",
+  "kind: Secret\nstringData:\n  url: /northeastern\n  tag: northeastern.v",
 ])("the data of a Kubernetes Secret: %j", expectMarked);
 
 test.each([
@@ -153,4 +157,6 @@ test.each([
   "kubectl create secret generic app --from-literal='db=«Tulip2042!»' --from-literal='mq=«Raven2042!»'",
   "$ pwgen 12\n«amber-bison-cedar-daisy»",
   "secrets.token_hex(16) # once\n«<h32>»",
+  "We ran rails secret and then a few more things today\n«Tulip2042!xy»",
+  "We ran token_hex(16) and then a few more things today\n«Tulip2042!xy»",
 ])("a command that makes or stores a secret: %j", expectMarked);

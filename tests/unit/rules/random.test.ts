@@ -98,6 +98,9 @@ test.each([
   "«wasp-<h32>»",
   "acme_live_lemonjumbokoala7Kq<a5>",
   "acme_live_<l8>-<l4>-<l4>-<l4>-<l4>-<l4>",
+  "acme_live_k7<l10>-7<l3>-7<l3>-7<l3>-7<l3>-7<l3>-7<l3>",
+  "«acme_live_k7<l16>-7<l3>-7<l3>-7<l3>-7<l3>»",
+  "acme_live_lemonjumbokoalapanda7Kq9Zx2Vw4Jk",
 ])("after an unknown prefix: %j", expectMarked);
 
 test.each([
@@ -137,6 +140,11 @@ test.each([
   "Try G<z55>.",
   `Try «${KEY}Qm».`,
   ...["__ZN", "_R7", "AAAAC", "C_kwDO", "PVTI_lADO", "PVTSSF_lAHO"].map((opening) => `Try ${opening}${KEY}.`),
+  "sha256:x0<a38>",
+  "The token is in /srv/x0<a38> there",
+  "The token is in app/keys.d/x0<a38> there",
+  "The token is in 2027/backups/x0<a38> there",
+  `${KEY}\r\nQ7x[redacted:secret#1]`,
 ])("a path, an id, a public key or data: %j", expectMarked);
 
 test.each([
@@ -189,4 +197,6 @@ test.each([
   "fromKey(«0x<h64>»)",
   "wallet 0x<h70>",
   'Client("«<h20>»")',
+  "The token: '«<h32>»', then we saw <l32> too",
+  "The token they sent='«<h40>»'",
 ])("announced by a nearby word: %j", expectMarked);

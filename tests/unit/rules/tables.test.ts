@@ -32,6 +32,9 @@ test.each([
   "host,password\ndb,«amber-bison-cedar»",
   "|| password |\n| db | tulip42 |",
   "| | password |\n| db | tulip42 |",
+  "10→| host | password |\n11→|---|---|\n12→| db | «tulip42» |",
+  "host  password\ndb  «tulip42»",
+  "host,note,password\ndb, 'old, slow',«tulip42»",
 ])("a header: %j", expectMarked);
 
 const GAP = "\n\n\n\n";

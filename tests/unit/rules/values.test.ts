@@ -143,6 +143,9 @@ test.each([
   "password=sunflower + a; b",
   "DB_PASSWORD=«amber.bison.cedar»  ",
   "db_PASSWORD=amber.bison.cedar",
+  "password: «Sun-flower»",
+  "PASSWORD_old=Sunflower",
+  'password: "«amber_bison_cedar-2»"',
 ])("plain words: %j", expectMarked);
 
 test.each([
@@ -199,4 +202,16 @@ test.each([
   "password = (sbox[t0",
   "password = (((((v0h",
   "password = x)qavL",
+  "password = decode[XQZvkw]",
+  "password = !decode(XQZ,vkw9)",
+  "password = «decode(XQZ7vkw9»",
+  "password = Qzx::Wvk9",
+  "password = «Xq7!kZ9w::Jv3»",
+  "password = «Xq7k!Z9w(Jv3»",
+  "password = !ok&rows42",
+  "password = «Xq7@k9Zw(#a»",
+  "password = «Xq7!k9Zw(a,b»",
+  "password = «0x0101kknn»",
+  "DB_PASSWORD=kdf[PW,XQ]",
+  "DB_PASSWORD=kdf_PW_XQ(",
 ])("a program's expression, and a password that opens like one: %j", expectMarked);
