@@ -67,6 +67,8 @@ export default defineConfig([
       // Only scripts can be run from bytecode.
       format: "cjs",
       strict: true,
+      // Text that is all ASCII is read several times as fast, and takes half the memory.
+      charset: "ascii",
       comments: { annotation: false, jsdoc: false },
       dynamicImportInCjs: false,
       codeSplitting: { groups: EVERYDAY_CHUNKS },

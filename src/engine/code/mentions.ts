@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { type Event, type EventOf, PORTABLE } from "../transcript/events.ts";
+import type { Event, EventOf } from "../transcript/events.ts";
+import { PORTABLE } from "../transcript/portable.ts";
 
 const WORD = /"([^"\n]*)"|'([^'\n]*)'|(?:\\ |[^\s"'`;|&<>(),=])+/g;
 const HERE_DOCUMENT = /<<-? ?["']?(\w{1,64})\b["']?([^\n]{0,512})(\n[\s\S]*?(?:\n\t{0,16}\1(?=\n)|$))/g;

@@ -1,5 +1,5 @@
 // Session text as Markdown that keeps its lists, emphasis and code, and can make no heading, tag, image or definition.
-import { PORTABLE } from "../transcript/events.ts";
+import { PORTABLE } from "../transcript/portable.ts";
 import { inert, oneLine } from "../wording.ts";
 import { GAP } from "./collect/bounds.ts";
 import { REASON, RULE, sentencesOf } from "./cues.ts";

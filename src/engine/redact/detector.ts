@@ -35,13 +35,18 @@ const SECRETLINT = "secretlint";
 type Owner = number | EscapeName | typeof SECRETLINT;
 
 let keywords: Keywords<Owner> | undefined;
-const owned = (words: readonly string[], owner: Owner) => words.map((word): [string, Owner] => [word, owner]);
-const allKeywords = () =>
-  new Keywords<Owner>([
-    ...RULES.flatMap((rule, rank) => (rule.keywords === LONG_RUN ? [] : owned(rule.keywords, rank))),
-    ...Object.entries(ESCAPES).flatMap(([name, kind]) => owned(kind.keywords, name as EscapeName)),
-    ...owned(SECRETLINT_KEYWORDS, SECRETLINT),
-  ]);
+
+function allKeywords(): Keywords<Owner> {
+  const all = new Keywords<Owner>();
+  const add = (words: readonly string[], owner: Owner) => {
+    for (const word of words) all.add(word, owner);
+  };
+  for (const [rank, rule] of RULES.entries()) if (rule.keywords !== LONG_RUN) add(rule.keywords, rank);
+  for (const [name, kind] of Object.entries(ESCAPES)) add(kind.keywords, name as EscapeName);
+  add(SECRETLINT_KEYWORDS, SECRETLINT);
+  return all;
+}
+
 const RUN_RANKS = RULES.flatMap((rule, rank) => (rule.keywords === LONG_RUN ? [rank] : []));
 
 /** The letters and digits that end an escape are no part of the run that follows it. */

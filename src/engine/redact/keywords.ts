@@ -35,21 +35,15 @@ function bitsOfLackingPairs(): number {
   return bits;
 }
 
-function wordOf(text: string, from: number): number {
-  let word = 0;
-  for (let index = Math.min(from + 4, text.length) - 1; index >= from; index--) {
-    word = (word << 8) | (text.charCodeAt(index) & 255);
-  }
-  return word;
-}
+/** The low bytes of four characters, as `search` reads them. Past the end they are zero. */
+const wordOf = (text: string, from: number) =>
+  (text.charCodeAt(from) & 255) |
+  ((text.charCodeAt(from + 1) & 255) << 8) |
+  ((text.charCodeAt(from + 2) & 255) << 16) |
+  (text.charCodeAt(from + 3) << 24);
 
-/** The low bytes of the two characters at `at`, in each mixture of cases. Any byte may follow a lone character. */
-function spellingsOfPair(lower: string, upper: string, at: number): number[] {
-  if (lower.length === 1) return Array.from({ length: 256 }, (_, next) => wordOf(lower, 0) | (next << 8));
-  const small = wordOf(lower, at) & 0xffff;
-  const capital = wordOf(upper, at) & 0xffff;
-  return [small, capital, (small & 0xff00) | (capital & 255), (capital & 0xff00) | (small & 255)];
-}
+const maskOf = (bytes: number) => (bytes >= 4 ? -1 : bytes <= 0 ? 0 : (1 << (8 * bytes)) - 1);
+const ASCII = /^[\0-~]*$/;
 
 export class Keywords<Owner> {
   readonly #sieve = new Int32Array(0x10000);
@@ -58,30 +52,42 @@ export class Keywords<Owner> {
   readonly #openings = new Uint16Array(0x10000);
   readonly #lists: Keyword<Owner>[][] = [[]];
 
-  constructor(entries: [keyword: string, owner: Owner][]) {
-    for (const [written, owner] of entries) {
-      const text = written.replace("\b", "").toLowerCase();
-      const upper = text.toUpperCase();
-      const mask = /^[\0-~]*$/.test(text) ? "\xff".repeat(text.length) : "";
-      const headMask = wordOf(mask, 0);
-      const tailMask = wordOf(mask, 4);
-      const head = (wordOf(text, 0) | FOLD) & headMask;
-      const tail = (wordOf(text, 4) | FOLD) & tailMask;
-      const keyword = { owner, text, endsWord: written.endsWith("\b"), head, headMask, tail, tailMask };
-      for (let pair = 0; pair < pairCount(text.length); pair++) {
-        const bit = bitOf(groupOf(text), pair);
-        for (const spelling of spellingsOfPair(text, upper, pair)) {
-          (this.#sieve[spelling] as number) |= bit;
-          if (pair === 0) this.#list(spelling, keyword);
-        }
-      }
+  add(written: string, owner: Owner): void {
+    const endsWord = written.endsWith("\b");
+    const text = (endsWord ? written.slice(0, -1) : written).toLowerCase();
+    // Only ASCII letters differ from their capitals in one bit.
+    const compared = ASCII.test(text) ? text.length : 0;
+    const headMask = maskOf(compared);
+    const tailMask = maskOf(compared - 4);
+    const head = (wordOf(text, 0) | FOLD) & headMask;
+    const tail = (wordOf(text, 4) | FOLD) & tailMask;
+    const keyword = { owner, text, endsWord, head, headMask, tail, tailMask };
+    const upper = text.toUpperCase();
+    const group = groupOf(text);
+    for (let pair = 0; pair < pairCount(text.length); pair++) {
+      const bit = bitOf(group, pair);
+      const opened = pair === 0 ? keyword : undefined;
+      const small = text.charCodeAt(pair) & 255;
+      const capital = upper.charCodeAt(pair) & 255;
+      if (text.length > 1) {
+        this.#mark(small, capital, text.charCodeAt(pair + 1) & 255, bit, opened);
+        this.#mark(small, capital, upper.charCodeAt(pair + 1) & 255, bit, opened);
+      } else for (let next = 0; next < 256; next++) this.#mark(small, capital, next, bit, opened);
     }
+  }
+
+  #mark(small: number, capital: number, next: number, bit: number, opened: Keyword<Owner> | undefined): void {
+    (this.#sieve[small | (next << 8)] as number) |= bit;
+    (this.#sieve[capital | (next << 8)] as number) |= bit;
+    if (!opened) return;
+    this.#list(small | (next << 8), opened);
+    if (capital !== small) this.#list(capital | (next << 8), opened);
   }
 
   #list(opening: number, keyword: Keyword<Owner>): void {
     this.#openings[opening] ||= this.#lists.push([]) - 1;
     const list = this.#lists[this.#openings[opening] as number] as Keyword<Owner>[];
-    if (list.at(-1) !== keyword) list.push(keyword);
+    if (list[list.length - 1] !== keyword) list.push(keyword);
   }
 
   /** `bytes` are the low bytes of `text`. `visit` must leave them as they are. */

@@ -3,7 +3,7 @@ import type { Context } from "../context.ts";
 import { showDigest } from "../digest/show.ts";
 import { frame } from "../frame.ts";
 import type { Received } from "../operations/receive.ts";
-import { PORTABLE } from "../transcript/events.ts";
+import { PORTABLE } from "../transcript/portable.ts";
 import { count, shellWord } from "../wording.ts";
 import { type Quotation, quote, READY, withoutMarkup } from "./quotation.ts";
 import { recentTurns } from "./recent-turns.ts";

@@ -67,6 +67,3 @@ export type Todo = z.infer<typeof todo>;
 
 /** An event as a host's reader gives it: with the host's own ids and paths, and no turn yet. */
 export type RawEvent = Event extends infer Each ? (Each extends Event ? Omit<Each, "turn"> : never) : never;
-
-/** How the sender's project root and home folder are written in a transcript. */
-export const PORTABLE = { project: "<project>", home: "~" } as const;

@@ -1,5 +1,8 @@
-import { type Change, PORTABLE, type RawEvent } from "./events.ts";
+import type { Change, RawEvent } from "./events.ts";
 import { isObject, type JsonObject } from "./lines.ts";
+
+/** How the sender's project root and home folder are written in a transcript. */
+export const PORTABLE = { project: "<project>", home: "~" } as const;
 
 const HOME = /^(?:(?:\/mnt\/[a-z]|\/var|[a-z]:)?\/(?:home|Users)\/[^/]+|\/root)(?=\/|$)/i;
 const WINDOWS = /^(?:[a-z]:[\\/]|\\\\)/i;

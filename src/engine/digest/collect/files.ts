@@ -1,4 +1,4 @@
-import { PORTABLE } from "../../transcript/events.ts";
+import { PORTABLE } from "../../transcript/portable.ts";
 import { heaviest, thin } from "./bounds.ts";
 
 export interface FileUse {

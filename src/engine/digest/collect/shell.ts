@@ -1,6 +1,6 @@
 // What a shell command does to the work, judged from its words alone.
 import { posix } from "node:path";
-import { PORTABLE } from "../../transcript/events.ts";
+import { PORTABLE } from "../../transcript/portable.ts";
 import { wordSet } from "../cues.ts";
 import { copied } from "./bounds.ts";
 import { inProject } from "./files.ts";
