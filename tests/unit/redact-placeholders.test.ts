@@ -53,6 +53,14 @@ describe("an earlier hand-off's placeholders", () => {
     );
   });
 
+  test("still count as their label's value, so that it takes no other", async () => {
+    const once = await new Redactor().redact(
+      `$ DB_PASSWORD='${seededText(1, 10)}42' make build-id\n${seededText(2, 10)}42\n`,
+    );
+    expect(once).toContain(seededText(2, 10));
+    expect(await new Redactor().redact(once)).toBe(once);
+  });
+
   test("do not shift the findings after them", async () => {
     expect(await new Redactor().redact(`[redacted:secret#2] then ${fakeToken(1)} and so on`)).toBe(
       "[redacted:secret#2] then [redacted:github-token#3] and so on",

@@ -87,8 +87,12 @@ function laterOnLine(text: string, label: Label): Span | undefined {
   return isTelling && !isCode(value.text) ? value : undefined;
 }
 
+/** The name has its value, which an earlier hand-off removed. */
+const HAS_PLACEHOLDER = /["']? ?[:=] ?["']?(?:[A-Za-z]{1,12} )?\[redacted:/y;
+
 export function valueNear(text: string, label: Label): Span | undefined {
   if (label.meaning === "hint" || label.meaning === "qualified") return undefined;
+  if (matchAt(HAS_PLACEHOLDER, text, label.end)) return undefined;
   return inStatement(text, label) ?? onLineBelow(text, label) ?? laterOnLine(text, label) ?? beforeLabel(text, label);
 }
 
