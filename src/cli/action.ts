@@ -29,7 +29,7 @@ const LONG_RUN_MS = 400;
  * collections. Changing a flag slows the loading of Node's own modules, so a short run never does.
  */
 function keepHeapSmall(): void {
-  const tighten = async () => (await import("node:v8")).setFlagsFromString("--heap-growing-percent=50");
+  const tighten = async () => (await import("node:v8")).setFlagsFromString("--heap-growing-percent=100");
   setTimeout(tighten, LONG_RUN_MS).unref();
 }
 
