@@ -1,11 +1,11 @@
 // What can be known of who is calling: the host, the project and the session.
 import { statSync } from "node:fs";
 import { dirname, isAbsolute } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import type { Server } from "@modelcontextprotocol/server";
 import type { Context } from "../../engine/context.ts";
 import { Failure } from "../../engine/errors.ts";
+import { onceWritten } from "../../engine/hosts/arrears.ts";
 import { firstText } from "../../engine/hosts/hook-contract.ts";
 import type { SessionEntry } from "../../engine/hosts/host.ts";
 import { HOST_NAMES, type HostName } from "../../engine/hosts/names.ts";
@@ -78,17 +78,16 @@ export async function callingSession(
   const since = context.now().getTime() - context.limits.recentSessionMs;
   const tailHolds = (text: string, { file, bytes = 0 }: SessionEntry) =>
     call && file && readPart(file, Math.max(0, bytes - TAIL_BYTES), Math.min(bytes, TAIL_BYTES)).includes(text);
-  // Hosts write their files in arrears, so a quick call can reach us before its own record does.
-  for (let waited = 0; ; waited += context.limits.hostQuietMs) {
+  const look = async () => {
     const recent = (await findSessions({ host }, context)).filter(({ modified }) => modified.getTime() >= since);
     const [latest] = await inThisProject(recent, context);
     const proved = recent.find((entry) => tailHolds(`"${call}"`, entry));
     const likely = latest?.id === startedFor ? startedFor : undefined;
     // Claude Code notes a call's id at once, and the conversation later. With no title, no prompt is there yet.
     const isWritten = call ? proved && tailHolds(`"id":"${call}"`, proved) : likely && latest?.title;
-    if (isWritten || waited >= context.limits.hostWriteMs) return proved?.id ?? likely;
-    await sleep(context.limits.hostQuietMs);
-  }
+    return { id: proved?.id ?? likely, isWritten };
+  };
+  return (await onceWritten(look, ({ isWritten }) => isWritten, context)).id;
 }
 
 /** Without the variables that name a host's session, so that the engine does not take them at their word. */

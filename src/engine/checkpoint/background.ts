@@ -1,8 +1,8 @@
 // What a hook or the MCP server leaves to a detached process.
 import { rmSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
+import { onceWritten } from "../hosts/arrears.ts";
 import { chooseSession } from "../hosts/choose.ts";
 import type { HookEvent } from "../hosts/hook-contract.ts";
 import type { HostName } from "../hosts/names.ts";
@@ -44,14 +44,13 @@ async function perform(job: Job, context: Context): Promise<void> {
   if (job.task === "save") await save(journal, context);
 }
 
-/** Hosts write their files in arrears, so the last turn can arrive after the session's last hook. */
-async function lastWriteTo(file: string, { limits }: Context): Promise<void> {
-  for (let waited = 0; waited < limits.hostWriteMs; waited += limits.hostQuietMs) {
-    const before = versionOf(file);
-    await sleep(limits.hostQuietMs);
-    if (before && before === versionOf(file)) return;
-  }
-}
+/** The last turn can arrive after the session's last hook. */
+const lastWriteTo = (file: string, context: Context) =>
+  onceWritten(
+    () => versionOf(file),
+    (version, before) => before && version === before,
+    context,
+  );
 
 async function save(journal: Journal, context: Context): Promise<void> {
   const entry = journal.unsaved();

@@ -1,9 +1,9 @@
 import { realpath } from "node:fs/promises";
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "../context.ts";
 import { Failure } from "../errors.ts";
 import { typedPath } from "../settings.ts";
 import { age } from "../wording.ts";
+import { onceWritten } from "./arrears.ts";
 import { checkSessionSize, fileFacts, readPart } from "./files.ts";
 import type { OpenSession, SessionEntry } from "./host.ts";
 import { readerOf, readers } from "./index.ts";
@@ -37,16 +37,13 @@ export async function chooseSession(choice: SessionChoice, context: Context): Pr
   return (await readerOf(entry.host)).open(entry, context);
 }
 
-/** Hosts write in arrears, so one can start us before its session's latest turn, or even its file, is on disk. */
+/** A host can start us before its session's latest turn, or even its file, is on disk. */
 async function waitForHost(choice: SessionChoice, context: Context): Promise<void> {
-  const { hostWriteMs, hostQuietMs } = context.limits;
+  const isQuiet = ([own]: SessionEntry[]) =>
+    own && Math.abs(context.now().getTime() - own.modified.getTime()) >= context.limits.hostQuietMs;
   for (const { host, reader } of await readers(choice.host)) {
     const id = reader.running(context.env)?.id;
-    for (let waited = 0; id && waited < hostWriteMs; waited += hostQuietMs) {
-      const [own] = await findSessions({ id, host }, context);
-      if (own && Math.abs(context.now().getTime() - own.modified.getTime()) >= hostQuietMs) break;
-      await sleep(hostQuietMs);
-    }
+    if (id) await onceWritten(() => findSessions({ id, host }, context), isQuiet, context);
   }
 }
 
