@@ -6,15 +6,7 @@ import { referredUrl } from "./address.ts";
 import { ownFailure } from "./http.ts";
 import { describeService } from "./metadata.ts";
 import { discoverProvider, signInFailed } from "./provider.ts";
-import {
-  audienceOf,
-  forgetSignIn,
-  readSignIn,
-  requireAudience,
-  type SignIn,
-  saveSignIn,
-  signInNeeded,
-} from "./tokens.ts";
+import { audienceOf, forgetSignIn, requireAudience, type SignIn, saveSignIn, signInNeeded } from "./tokens.ts";
 
 /** What the person must do in a browser, on any device. */
 export interface Challenge {
@@ -68,8 +60,7 @@ export async function renew(old: SignIn, context: Context): Promise<SignIn> {
 
 /** Deletes the tokens here, and has the provider revoke the refresh token if it can. */
 export async function signOut(service: URL, context: Context): Promise<{ wasSignedIn: boolean; revoked: boolean }> {
-  const old = await readSignIn(service, context);
-  await forgetSignIn(service, context);
+  const old = await forgetSignIn(service, context);
   if (!old?.refreshToken) return { wasSignedIn: old !== undefined, revoked: false };
   try {
     await openid.tokenRevocation(await discoverProvider(new URL(old.issuer), old.clientId, context), old.refreshToken);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { writeFile } from "atomically";
@@ -42,8 +43,28 @@ export async function saveSignIn(signIn: SignIn, context: Context): Promise<void
   await writeFile(file, encodeStored(signIn), { mode: OWNER_ONLY.file });
 }
 
-export const forgetSignIn = (service: URL, context: Context): Promise<void> =>
-  rm(signInFile(service, context), { force: true });
+/** One command at a time renews or forgets a sign-in. */
+async function alone<Result>(service: URL, context: Context, work: () => Promise<Result>): Promise<Result> {
+  const { lock } = await import("proper-lockfile");
+  const retries = { retries: 600, factor: 1, minTimeout: 100 };
+  const release = await lock(signInFile(service, context), { retries, realpath: false, onCompromised: () => {} });
+  try {
+    return await work();
+  } finally {
+    await release().catch(() => {});
+  }
+}
+
+/** Gives what was forgotten. It waits for a renewal that is under way, which would write the file again. */
+export async function forgetSignIn(service: URL, context: Context): Promise<SignIn | undefined> {
+  const file = signInFile(service, context);
+  if (!existsSync(file)) return undefined;
+  return alone(service, context, async () => {
+    const old = await readSignIn(service, context);
+    await rm(file, { force: true });
+    return old;
+  });
+}
 
 /**
  * The audience that tokens for this service carry. Only the user can change it, as a service could name another's, and
@@ -101,17 +122,12 @@ async function storedToken(service: URL, context: Context, rejected?: string): P
   if (usable(seen)) return seen.accessToken;
 
   // A provider that rotates refresh tokens ends the sign-in when two commands spend the same one.
-  const { lock } = await import("proper-lockfile");
-  const retries = { retries: 600, factor: 1, minTimeout: 100 };
-  const release = await lock(signInFile(service, context), { retries, realpath: false, onCompromised: () => {} });
-  try {
+  return alone(service, context, async () => {
     const signIn = await current();
     if (signIn.accessToken !== seen.accessToken) return signIn.accessToken;
     const { renew } = await import("./sign-in.ts");
     return (await renew(signIn, context)).accessToken;
-  } finally {
-    await release().catch(() => {});
-  }
+  });
 }
 
 export const signInNeeded = (service: URL | string, message: string): Failure =>
