@@ -5,10 +5,10 @@ import type { Context } from "../context.ts";
 import { Failure, ifMissing } from "../errors.ts";
 import { makePrivateFolder } from "../scratch.ts";
 import { applyChanges, type Change, change, folderChanges, namesUnder, readIfThere } from "./changes.ts";
-import { installationFiles, installationOf, PLUGIN_ARCHIVE, pluginArchive } from "./installation.ts";
+import { installationFiles, installationOf } from "./installation.ts";
 import { editableText, Malformed } from "./json-document.ts";
 import { EVERYDAY_SKILLS, skillText } from "./plugin.ts";
-import { type Target, wiringOf } from "./targets.ts";
+import { TARGETS, type Target, wiringOf } from "./targets.ts";
 import type { Package } from "./template.ts";
 import type { Installation, Part, Wiring } from "./wiring.ts";
 
@@ -97,13 +97,17 @@ async function copyFor(target: Target, folder: string, source: Package): Promise
   const present = await namesUnder(folder);
   const files = await installationFiles(source);
   for (const user of [...present.filter((name) => name.startsWith(USERS)), USERS + target]) files.set(user, "");
-  if (files.has(`${USERS}claude-desktop`)) files.set(PLUGIN_ARCHIVE, await pluginArchive(files));
+  for (const user of TARGETS.filter((each) => files.has(USERS + each))) {
+    const { extra } = await wiringOf(user);
+    if (extra) files.set(extra.name, await extra.make(files));
+  }
   return folderChanges(folder, files, present);
 }
 
 async function release(target: Target, folder: string): Promise<Change[]> {
   const present = await namesUnder(folder);
   const stillUsed = present.some((name) => name.startsWith(USERS) && name !== USERS + target);
-  const itsOwn = [USERS + target, ...(target === "claude-desktop" ? [PLUGIN_ARCHIVE] : [])];
+  const { extra } = await wiringOf(target);
+  const itsOwn = [USERS + target, ...(extra ? [extra.name] : [])];
   return folderChanges(folder, new Map(), stillUsed ? itsOwn : present);
 }

@@ -10,7 +10,6 @@ import { type Package, within } from "./template.ts";
 import type { Installation } from "./wiring.ts";
 
 const ENTRY = "dist/overtoyou.mjs";
-export const PLUGIN_ARCHIVE = "overtoyou-plugin.zip";
 
 export function installationOf(context: Context): Installation {
   const folder = join(context.stateFolder, "installed");
@@ -57,14 +56,4 @@ export async function installationFiles(source: Package): Promise<Files> {
     ...within("plugin", plugin),
     [".claude-plugin/marketplace.json", jsonText({ ...about, owner, plugins: [{ ...about, source: "./plugin" }] })],
   ]);
-}
-
-/** The plugin as the one file that Claude Desktop takes by upload. Its MCP server is in the app's settings instead. */
-export async function pluginArchive(installed: Files): Promise<Buffer> {
-  const { zipSync } = await import("fflate");
-  const members = [...installed]
-    .filter(([name]) => name.startsWith("plugin/") && name !== "plugin/.mcp.json")
-    .map(([name, content]) => [name.slice("plugin/".length), Buffer.from(content)]);
-  // A fixed time, so that installing again changes nothing.
-  return Buffer.from(zipSync(Object.fromEntries(members), { mtime: new Date(2000, 0), level: 3 }));
 }

@@ -1,4 +1,5 @@
 import type { Context } from "../context.ts";
+import type { Files } from "./changes.ts";
 
 /** One file of a host's, and how our share goes into it and comes out. `undefined` is a file that is not there. */
 export interface Part {
@@ -29,6 +30,8 @@ export interface Wiring {
   templates?(context: Context): { path: string; holds: string; template: string }[];
   /** Where the host looks for skills, unless they come in our plugin. */
   skillsFolder?(context: Context): string;
+  /** A file in our copy that only this host needs, made from the others. */
+  extra?: { name: string; make(installed: Files): Promise<Buffer> };
   /** Whether the host, as its files stand, will really run our session-start hook. */
   hookRuns(context: Context): Promise<boolean>;
   /** What the user still has to do. */
