@@ -165,7 +165,7 @@ test.each([
   "password = «Amber.Bison42!»",
   "password = decode<Xq7Zk9>",
   "password = decode(value42)+x9",
-  "password = (a1+b2)*c3",
+  "let password = (a1+b2)*c3",
   "password = /^[a-f]4+$/",
   "password = «Xq7kZ9w.Jv3K8»",
   "password = «Xq7kZ9w[Jv3K8»",

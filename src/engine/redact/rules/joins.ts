@@ -19,6 +19,7 @@ import {
 } from "./readers.ts";
 import type { Value } from "./reading.ts";
 import { lineBefore, matchAt } from "./rule.ts";
+import { scrambledLine } from "./scrambled.ts";
 
 const source = String.raw;
 /** Quotes, brackets and emphasis that close around a name, and a remark in brackets after it. */
@@ -54,6 +55,7 @@ const acrossWords =
 /** Each pattern is tried where the name ends. The first whose reader finds a credential wins. */
 const JOINS: [pattern: string, read: Reader][] = [
   [source`:[-=](?=[^\s}]{1,200}\})`, loosely],
+  ["=(?==)", scrambledLine],
   [source`${CLOSE}${TYPE} ?=(?![=>])${SPACE}(?:${BREAK})?`, quotedOnly("firm")],
   [source`${CLOSE}${SPACE}${SIGN}${SPACE}(?=\S)`, assigned],
   [

@@ -7,6 +7,7 @@ import { isFamiliar, isGrammar } from "../judge/vocabulary.ts";
 import type { Span } from "../spans.ts";
 import { argumentAt, bareAt, closesString, isCode, quotedAt, restOf, type Value, valueAt, valueIn } from "./reading.ts";
 import { isInString, lineAfter, lineBefore, skip } from "./rule.ts";
+import { scrambledLine } from "./scrambled.ts";
 
 export interface Label extends Span {
   name: string;
@@ -59,7 +60,8 @@ function isLiteral(text: string, label: Label, value: Value): boolean {
   if (sign === "=" && /^[A-Z\d_]+$|^-/.test(label.name)) return !/^[,)]/.test(rest);
   if (sign === "=" && /^ \w+=/.test(rest) && /[A-Z]{3}/.test(value.text) && /[a-z]/.test(value.text)) return true;
   if (/^(?:this|self|\w)\./.test(label.name) || /[a-z][A-Z]|_|^[A-Z][a-z]+$/.test(value.text)) return false;
-  if (IN_PROGRAM.test(lineBefore(text, label.start, 40))) return false;
+  // Markdown's emphasis around a label is no pointer.
+  if (!sign.includes("**") && IN_PROGRAM.test(lineBefore(text, label.start, 40))) return false;
   if (endsQuotedSetting(text, label, value)) return true;
   return /^\s*(?:#|$)/.test(rest) || (sign === "=" && /^(?:[&;"']| \w+=)/.test(rest));
 }
@@ -88,7 +90,9 @@ function isFalseSign(text: string, from: number, { name, start, end }: Label): b
 
 export const assigned: Reader = (text, from, label) => {
   const { meaning } = label;
-  if (isFalseSign(text, from, label) || closesString(text, from)) return undefined;
+  if (isFalseSign(text, from, label)) return undefined;
+  const scrambled = scrambledLine(text, from, label);
+  if (scrambled || closesString(text, from)) return scrambled;
   const quoted = quotedAt(text, from);
   if (quoted) return isJoinedWords(quoted.text, label) ? quoted : judged(quoted, meaning, "firm");
   // ODBC quotes with braces.

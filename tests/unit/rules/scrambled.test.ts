@@ -1,0 +1,43 @@
+// Generated passwords whose punctuation reads as syntax.
+import { expect, test } from "vitest";
+import { Redactor } from "../../../src/engine/redact/redactor.ts";
+import { expectMarked } from "../../support/marked.ts";
+import { createRandom } from "../../support/random.ts";
+
+test.each([
+  "DB_PASSWORD=«(x7#Qk!_>h»\nDB_HOST=db",
+  "DB_PASSWORD=«=x7#Qk!_>h»",
+  "export DB_PASSWORD=«Zq4;xK=7)v»\r\n",
+  "    12→  password: «{x7,Qk)_>h»",
+  "+      - API_TOKEN=«|Y.n7:@Qk»",
+  'password = "«#{x7;@Qbq&F»"',
+  "SECRET_KEY=«(x7#q!_>h=k%»",
+  "DB_PASSWORD=«Zq4xK7vQ»;HOST=db",
+  "DB_PASSWORD=«Zq4xK7vQ»&&start",
+  "- **Password:** «sunflower»",
+  "**Password:** required",
+  "  password: opts?.dbPassword,",
+  "  password: t.a[0].pw,",
+  "  password: qW3rt,",
+  "  password: /^[A-Z]{2}\\d+[xz]$/,",
+  "DB_PASSWORD=${PG_PW:-x}",
+  "DB_PASSWORD=$(kC|jq-r)",
+  "DB_PASSWORD=Qk7****xZ",
+  "  key: x7(Qk)[_h]",
+  "if (password == x7(Qk)[_h]) {",
+])("%j", expectMarked);
+
+test.each(["DB_PASSWORD=", "  password: "])(
+  "after %j, under one in a hundred of 16 printable characters stays",
+  async (label) => {
+    const random = createRandom(1);
+    const alphabet = Array.from({ length: 94 }, (_, index) => String.fromCharCode(33 + index)).filter(
+      (character) => !"\"'`\\".includes(character),
+    );
+    const passwords = Array.from({ length: 1000 }, () =>
+      Array.from({ length: 16 }, () => random.pick(alphabet)).join(""),
+    );
+    const lines = await Promise.all(passwords.map((password) => new Redactor().redact(label + password)));
+    expect(lines.filter((line) => !/^[^[]*\[redacted:[\w#-]+\].?$/.test(line)).length).toBeLessThan(10);
+  },
+);
