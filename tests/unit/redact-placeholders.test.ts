@@ -61,6 +61,11 @@ describe("an earlier hand-off's placeholders", () => {
     expect(await new Redactor().redact(once)).toBe(once);
   });
 
+  test("end a label's reach in a call, as the value did", async () => {
+    const text = `getenv("DB_PASSWORD", "[redacted:secret#1]")\nfind("${seededText(2, 10)}42")`;
+    expect(await new Redactor().redact(text)).toBe(text);
+  });
+
   test("do not shift the findings after them", async () => {
     expect(await new Redactor().redact(`[redacted:secret#2] then ${fakeToken(1)} and so on`)).toBe(
       "[redacted:secret#2] then [redacted:github-token#3] and so on",

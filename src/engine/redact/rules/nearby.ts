@@ -24,7 +24,7 @@ function inStatement(text: string, label: Label): Span | undefined {
     const value = match[1] as string;
     const index = DELIMITED.lastIndex - value.length;
     const gap = ahead.slice(0, index);
-    if (index > REACH || STATEMENT_ENDS.test(gap)) break;
+    if (index > REACH || STATEMENT_ENDS.test(gap) || gap.includes("[redacted:")) break;
     if (!isStriking(value, label.meaning)) continue;
     if (isFingerprint(value) && onlyIdentifies(value, label.name, label.meaning)) break;
     if (LOOKS_UP_SECRET.test(label.name + gap) && /^[a-z]+\d+$/.test(value)) continue;

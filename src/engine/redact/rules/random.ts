@@ -31,6 +31,7 @@ const GITHUB_NODE_ID = /^[A-Z]{1,6}_[kl][wAQ][DH][M-P]/;
 const BASE58_ADDRESS = /^(?:[1-9A-HJ-NP-Za-km-z]{33,34}|[1-9A-HJ-NP-Za-km-z]{43,44}|[1-9A-HJ-NP-Za-km-z]{87,88})$/;
 const ENDS_IN_VALUE = /[\w+/-]{20}\W{0,3}$/;
 const EARLIER_VALUE = /\.\.\]|(?<=[=:] ?["']?)(?=[\w+/-]{0,40}\d)[\w+/-]{16,}(?=["';,]* )/;
+const LONG_VALUE = /[^\s"'`|=:&,;\\]{16,}/g;
 const NAME = /[A-Za-z][\w-]*/g;
 
 interface Candidate {
@@ -84,6 +85,15 @@ function verdictOf(before: string, reach: number): "secret" | "open" | undefined
     if (identifies(name) || (!meaning && /key$|token$/i.test(name))) return "open";
   }
   return undefined;
+}
+
+/** Whether a word calls a marked token an id. One that stands before, or within, a value of another kind does not. */
+function isCalledOpen({ marks: [mark] }: Candidate, line: string, reach: number): boolean {
+  if (verdictOf(line, reach) !== "open") return false;
+  const other = [...line.matchAll(LONG_VALUE)].findLast(([value]) => isRandom(value) || /^[A-Z\d]+$/.test(value));
+  if (!mark || !other || other[0].toLowerCase().startsWith(mark)) return true;
+  // The letter of an escaped line break would read as a key's modulus.
+  return verdictOf(line.slice(other.index + other[0].length).replaceAll("\\n", " "), reach) === "open";
 }
 
 /** The line above the one that starts at `start`, past a blank line or a code fence. */
@@ -142,7 +152,7 @@ function isToken(text: string, start: number, end: number): boolean {
   const candidate = candidateAt(text, start, end);
   if (!candidate) return false;
   const { token, marks, before, isAlone } = candidate;
-  if (marks.some((mark) => PUBLIC_MARK.test(mark)) || verdictOf(before, 2) === "open") return false;
+  if (marks.some((mark) => PUBLIC_MARK.test(mark)) || isCalledOpen(candidate, before, 2)) return false;
   if (GITHUB_NODE_ID.test(token)) return false;
   if (isFingerprint(token) && /signing.?key\W{1,5}$/i.test(before)) return false;
   if (ID_MARKS.has(marks[0] ?? "") && !marks.some((mark) => /key|secret|token/.test(mark))) {
@@ -155,7 +165,7 @@ function isToken(text: string, start: number, end: number): boolean {
   if ((marks.length === 0 || /[+/]/.test(token)) && isAmidData(text, start, end)) return false;
   if (isAnnounced(candidate, above) || (!isUuid(token) && HANDED_TO_CLIENT.test(before))) return true;
   if (
-    verdictOf(isAlone && !ENDS_IN_VALUE.test(above) ? above : before, 4) === "open" &&
+    isCalledOpen(candidate, isAlone && !ENDS_IN_VALUE.test(above) ? above : before, 4) &&
     !marks.some((mark) => SECRET_MARK.test(mark))
   )
     return false;
@@ -176,6 +186,8 @@ export const randomToken: Rule = {
   catches: [
     "Try «acme_{a40}».",
     "«zq_live_{h32}»",
+    'drew "qZ@pE+xFJK$Xvm(QHw" «acme_{a40}»',
+    "| `ACCOUNT_ID` | `<U20>` | «acme_{a40}»",
     "«12|{a40}»",
     'new Client("«0{a39}»")',
     'search("X{U9}", "«{h32}»")',
@@ -185,6 +197,7 @@ export const randomToken: Rule = {
   ],
   spares: [
     "commit {h40}",
+    "ids acme_{a40} acme_{a40}",
     `signingKey="${"BB76E45A02".repeat(2)}{d8}9C52E71CAF6A"`,
     "Fixed the token refresh in {h40}.",
     "tool_use_id: toolu_01{a22}",
