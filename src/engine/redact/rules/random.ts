@@ -90,8 +90,9 @@ function verdictOf(before: string, reach: number): "secret" | "open" | undefined
 /** Whether a word calls a marked token an id. One that stands before, or within, a value of another kind does not. */
 function isCalledOpen({ marks: [mark] }: Candidate, line: string, reach: number): boolean {
   if (verdictOf(line, reach) !== "open") return false;
+  if (!mark) return true;
   const other = [...line.matchAll(LONG_VALUE)].findLast(([value]) => isRandom(value) || /^[A-Z\d]+$/.test(value));
-  if (!mark || !other || other[0].toLowerCase().startsWith(mark)) return true;
+  if (!other || other[0].toLowerCase().startsWith(mark)) return true;
   // The letter of an escaped line break would read as a key's modulus.
   return verdictOf(line.slice(other.index + other[0].length).replaceAll("\\n", " "), reach) === "open";
 }
@@ -152,13 +153,14 @@ function isToken(text: string, start: number, end: number): boolean {
   const candidate = candidateAt(text, start, end);
   if (!candidate) return false;
   const { token, marks, before, isAlone } = candidate;
-  if (marks.some((mark) => PUBLIC_MARK.test(mark)) || isCalledOpen(candidate, before, 2)) return false;
+  if (marks.some((mark) => PUBLIC_MARK.test(mark))) return false;
   if (GITHUB_NODE_ID.test(token)) return false;
   if (isFingerprint(token) && /signing.?key\W{1,5}$/i.test(before)) return false;
   if (ID_MARKS.has(marks[0] ?? "") && !marks.some((mark) => /key|secret|token/.test(mark))) {
     // Some vendors' keys open like another's ids, but have a second part.
     if (!/^(?:re|tr)_[A-Za-z\d]+_/.test(token)) return false;
   }
+  if (isCalledOpen(candidate, before, 2)) return false;
   const above = isAlone ? lineAbove(text, start - before.length) : "";
   if (marks.length === 0 && OPEN_SHAPE.test(token))
     return /^0x\w{64}$/.test(token) && (isAnnounced(candidate, above) || WALLET.test((above + before).slice(-30)));
