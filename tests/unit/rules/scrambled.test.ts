@@ -15,6 +15,8 @@ test.each([
   "DB_PASSWORD=«Zq4xK7vQ»;HOST=db",
   "DB_PASSWORD=«Zq4xK7vQ»&&start",
   "- **Password:** «sunflower»",
+  "- Password: `«Zq4xK7vQ»`.",
+  "Password: **«Zq4xK7vQ»**",
   "**Password:** required",
   "  password: opts?.dbPassword,",
   "  password: t.a[0].pw,",
@@ -41,3 +43,19 @@ test.each(["DB_PASSWORD=", "  password: "])(
     expect(lines.filter((line) => !/^[^[]*\[redacted:[\w#-]+\].?$/.test(line)).length).toBeLessThan(10);
   },
 );
+
+test.each([
+  "password: `%`",
+  "Password: **%**",
+  "  password: %,",
+  "Password=%;",
+  "  --password=%\\",
+  "password=%&id=42",
+  "password: %<br>",
+  "password: {noop}%",
+])("the password in %j also goes where it stands without that syntax", async (line) => {
+  const password = "Zq4#xK7vQ2";
+  expect(await new Redactor().redact(`${line.replace("%", password)}\nI tried ${password} there.`)).not.toContain(
+    password,
+  );
+});

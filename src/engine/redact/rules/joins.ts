@@ -19,7 +19,7 @@ import {
 } from "./readers.ts";
 import type { Value } from "./reading.ts";
 import { lineBefore, matchAt } from "./rule.ts";
-import { scrambledLine } from "./scrambled.ts";
+import { opensLine, scrambledLine } from "./scrambled.ts";
 
 const source = String.raw;
 /** Quotes, brackets and emphasis that close around a name, and a remark in brackets after it. */
@@ -31,6 +31,8 @@ const SIGN = source`(?::=|=>|->|<-|[?+:|]{0,2}=(?!=)|:: (?=[\w+/]{8,200}=)|:(?!:
 const BREAK = source`${SPACE}\r?\n(?:[ \t]{0,12}\d{1,7}[→\t:]|[+>](?= ))?${SPACE}`;
 const VALUE_FIELD = source`(?:(?:parameter|option|default|string|secret|current)[_-]?)?(?:value|default|content|val|data)`;
 const IS = source`(?:is|was|are|be|to|as|ist|lautet|est|es|é|è|är|er|on|je|jest|adalah|là|это|[—–-])`;
+const BY_SIGN = source`${CLOSE}${SPACE}${SIGN}${SPACE}(?=\S)`;
+const BY_FIELD = source`["']?(?:[,:]| ?\{)?(?:(?:${BREAK}| )?["']?(?:type|description|sensitive|noecho|secure|id|class|name|enabled)["']? {0,20}[:=] ?(?:"[^"\n]{0,200}"|[^\n",]{0,200}),?){0,4}(?:${BREAK}|${SPACE})-{0,2}["']?(?:[a-z]{1,12}:)?${VALUE_FIELD}["']?(?: {0,20}[:=]${SPACE}| (?=\S))`;
 
 /** A word that so often means something else that only a value right beside it counts. */
 export const isEverydayWord = ({ name, meaning }: Label): boolean =>
@@ -55,9 +57,8 @@ const acrossWords =
 /** Each pattern is tried where the name ends. The first whose reader finds a credential wins. */
 const JOINS: [pattern: string, read: Reader][] = [
   [source`:[-=](?=[^\s}]{1,200}\})`, loosely],
-  ["=(?==)", scrambledLine],
   [source`${CLOSE}${TYPE} ?=(?![=>])${SPACE}(?:${BREAK})?`, quotedOnly("firm")],
-  [source`${CLOSE}${SPACE}${SIGN}${SPACE}(?=\S)`, assigned],
+  [BY_SIGN, assigned],
   [
     source`${CLOSE}${SPACE}[:=](?: ?[|>(\\][+-]?| <<-?~?\w{1,12})?(?:${BREAK}){1,2}(?:- |\x60{3}\w{0,9}${BREAK})?`,
     belowLabel,
@@ -74,7 +75,7 @@ const JOINS: [pattern: string, read: Reader][] = [
     },
   ],
   [
-    source`["']?(?:[,:]| ?\{)?(?:(?:${BREAK}| )?["']?(?:type|description|sensitive|noecho|secure|id|class|name|enabled)["']? {0,20}[:=] ?(?:"[^"\n]{0,200}"|[^\n",]{0,200}),?){0,4}(?:${BREAK}|${SPACE})-{0,2}["']?(?:[a-z]{1,12}:)?${VALUE_FIELD}["']?(?: {0,20}[:=]${SPACE}| (?=\S))`,
+    BY_FIELD,
     (text, at, label) =>
       text[at - 1] === " " && !/[:=] *$|--\w+ $/.test(lineBefore(text, at, 20)) ? undefined : assigned(text, at, label),
   ],
@@ -110,6 +111,19 @@ const JOINS: [pattern: string, read: Reader][] = [
 const isInQuery = (text: string, { start, name }: Label) => name === "key" && /[?&]/.test(text.charAt(start - 1));
 
 let compiled: { pattern: RegExp; read: Reader }[] | undefined;
+
+const BEFORE_LINE = ["=(?==)", BY_SIGN, BY_FIELD].map((pattern) => new RegExp(pattern, "iy"));
+
+/** The rest of the label's line, if all of it may be one generated password. */
+export function lineOfLabel(text: string, label: Label): Value | undefined {
+  if (label.meaning === "hint" || !opensLine(text, label)) return undefined;
+  for (const pattern of BEFORE_LINE) {
+    const match = matchAt(pattern, text, label.end);
+    const value = match && scrambledLine(text, label.end + match[0].length);
+    if (value) return value;
+  }
+  return undefined;
+}
 
 export function valueOfLabel(text: string, label: Label): Value | undefined {
   compiled ??= JOINS.map(([pattern, read]) => ({ pattern: new RegExp(pattern, "iy"), read }));

@@ -1,7 +1,7 @@
 import { withoutRemoved } from "../judge/marks.ts";
 import { meaningOf, NAME_KEYWORDS, UNSPACED_NAME } from "../judge/names.ts";
 import { isStriking } from "../judge/values.ts";
-import { isEverydayWord, valueOfLabel } from "./joins.ts";
+import { isEverydayWord, lineOfLabel, valueOfLabel } from "./joins.ts";
 import { valueNear, valuesInSection } from "./nearby.ts";
 import type { Label } from "./readers.ts";
 import { inFull, valueAt } from "./reading.ts";
@@ -59,6 +59,7 @@ function meansSomethingElse(text: string, start: number, name: string): boolean 
 const HINT_REACH = 600;
 const GENERATED_BUT_NO_RUN = /[^A-Za-z\d]{1,8}(?:[a-z\d]{14}|[A-Z\d]{14}|[^\s"']{16,200}["']|\w{0,8}\d)/y;
 const CHANGED_TO = /["']? [-=]> /y;
+const ONLY_CLOSES = /^(?:`|\*\*)[.,;]?$/;
 const NEXT_ITEM = /["']?,\s{0,40}(?=["'])|\r?\n[ \t]{0,40}- /y;
 
 export const labelledSecret: Rule = {
@@ -73,6 +74,10 @@ export const labelledSecret: Rule = {
     if (meaning === "hint" && nextRun - end > HINT_REACH && !matchAt(GENERATED_BUT_NO_RUN, text, end)) return end;
     const label = { start, end, name, meaning };
     let value = valueOfLabel(text, label);
+    // Either reading may be the password, so both are learned. Quotes or emphasis around all of it are no part of it.
+    const line = lineOfLabel(text, label);
+    if (line && !(value?.quoted && value.start > line.start && ONLY_CLOSES.test(text.slice(value.end, line.end))))
+      found(line);
     let done = end;
     if (!value) {
       valuesBelow(text, label, found);

@@ -7,7 +7,6 @@ import { isFamiliar, isGrammar } from "../judge/vocabulary.ts";
 import type { Span } from "../spans.ts";
 import { argumentAt, bareAt, closesString, isCode, quotedAt, restOf, type Value, valueAt, valueIn } from "./reading.ts";
 import { isInString, lineAfter, lineBefore, skip } from "./rule.ts";
-import { scrambledLine } from "./scrambled.ts";
 
 export interface Label extends Span {
   name: string;
@@ -90,9 +89,7 @@ function isFalseSign(text: string, from: number, { name, start, end }: Label): b
 
 export const assigned: Reader = (text, from, label) => {
   const { meaning } = label;
-  if (isFalseSign(text, from, label)) return undefined;
-  const scrambled = scrambledLine(text, from, label);
-  if (scrambled || closesString(text, from)) return scrambled;
+  if (isFalseSign(text, from, label) || closesString(text, from)) return undefined;
   const quoted = quotedAt(text, from);
   if (quoted) return isJoinedWords(quoted.text, label) ? quoted : judged(quoted, meaning, "firm");
   // ODBC quotes with braces.

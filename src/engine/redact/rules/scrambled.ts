@@ -24,12 +24,14 @@ const isVaried = (value: string) =>
 /** Names and expressions are made of words. */
 const isScrambled = (value: string) => isVaried(value) && wordShare(value) < (familiarShare(value) < 0.3 ? 0.6 : 0.3);
 
+export const opensLine = (text: string, { start }: Label): boolean => OPENS_LINE.test(lineBefore(text, start, 80));
+
 /** The credential that fills the line from `at`, if it has punctuation and little in it reads as words. */
-export function scrambledLine(text: string, at: number, label: Label): Value | undefined {
-  const match = label.meaning === "hint" ? null : matchAt(REST_OF_LINE, text, at);
+export function scrambledLine(text: string, at: number): Value | undefined {
+  const match = matchAt(REST_OF_LINE, text, at);
   if (!match) return undefined;
   const [, quote = "", value = ""] = match;
-  if (!PUNCTUATED.test(value) || !OPENS_LINE.test(lineBefore(text, label.start, 80))) return undefined;
+  if (!PUNCTUATED.test(value)) return undefined;
   if (STANDS_FOR_ANOTHER.test(value) || WELL_FORMED.test(value) || !isScrambled(value)) return undefined;
   const start = at + quote.length;
   // A second field or a command can follow a shorter password.
