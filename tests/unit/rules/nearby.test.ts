@@ -160,3 +160,7 @@ test.each([
   "We ran rails secret and then a few more things today\n«Tulip2042!xy»",
   "We ran token_hex(16) and then a few more things today\n«Tulip2042!xy»",
 ])("a command that makes or stores a secret: %j", expectMarked);
+
+test.each(["kind: secret", "Kind: Secret"])("a manifest typed with %j is a Secret all the same", (kind) =>
+  expectMarked(`apiVersion: v1\n${kind}\ndata:\n  stripe: «{a16}»`),
+);

@@ -144,8 +144,9 @@ export function valuesInSection(text: string, label: Label, found: (match: Match
 }
 
 /** Both stop at the next `kind: Secret`, so no text is read more than twice. */
-const MANIFEST_BEFORE = /(?<=(?:^|\n---|apiVersion|kind"?:)([\s\S]{0,65536}?))/y;
-const MANIFEST_AFTER = /(?:(?!\n---|\n[\s\d→-]{0,12}kind:|kind"?: "?(?:Secret|ConfigMap))[\s\S]){0,65536}/y;
+const MANIFEST_BEFORE = /(?<=(?:^|\n---|apiVersion|kind"?:|Kind"?: "?[Ss]ecret\b)([\s\S]{0,65536}?))/y;
+const MANIFEST_AFTER =
+  /(?:(?!\n---|\n[\s\d→-]{0,12}kind:|[Kk]ind"?: "?[Ss]ecret\b|kind"?: "?(?:Secret|ConfigMap))[\s\S]){0,65536}/y;
 const DATA_OF_SECRET = /^[ \t\d→]*(?:"?(?:stringD|d)ata"?: ?\{?)[ \t\r]*\n/gm;
 const PUBLIC_ENTRY = /user|host|port|name|\.(?:crt|pub)$|database/i;
 const isSecretOutput = (value: string) => isStriking(value, "password");
@@ -157,7 +158,7 @@ export const NEARBY_RULES: Rule[] = [
     id: "secret",
     keywords: ["kind: secret", '"kind": "secret"'],
     find(text, at, found) {
-      if (!matchAt(/"?kind"?: "?Secret\b/y, text, at)) return undefined;
+      if (!matchAt(/"?[Kk]ind"?: "?[Ss]ecret\b/y, text, at)) return undefined;
       const from = at - (matchAt(MANIFEST_BEFORE, text, at)?.[1]?.length ?? 0);
       const upToEnd = text.slice(0, skip(MANIFEST_AFTER, text, at + "kind".length));
       for (let heading = matchAt(DATA_OF_SECRET, upToEnd.slice(from), 0); heading; ) {
