@@ -1,5 +1,5 @@
 import { ESCAPES, type EscapeName, undoEscapes } from "./escapes.ts";
-import { isRandom } from "./judge/texture.ts";
+import { isRandom, isWords } from "./judge/texture.ts";
 import { isDistinctive } from "./judge/values.ts";
 import { decodeLayer, type Layer } from "./layers.ts";
 import { lowBytes, viewOf } from "./prefilter.ts";
@@ -75,9 +75,9 @@ export class KnownValues {
   learn({ rule, value, parts }: Pick<Hit, "rule" | "value" | "parts">): void {
     const earlier = this.#forms.get(parts?.[0] ?? value)?.known;
     if (earlier?.rule === KNOWN_VALUE) earlier.rule = rule;
-    if (earlier?.value === value || (!parts && !isDistinctive(value))) return;
+    if (earlier?.value === value) return;
     const known = { rule, value: detached(value) };
-    for (const text of parts ?? [value, ...readingsOf(value)]) {
+    for (const text of parts ?? [...(isDistinctive(value) ? [value, ...readingsOf(value)] : []), ...coreOf(value)]) {
       if (isDistinctive(text)) this.#addForms(known, text, !parts);
     }
   }
@@ -196,6 +196,12 @@ function base64Forms(text: string): string[] {
       .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + bytes.length) * 4) / 3)),
   );
   return [bytes.toString("base64"), ...inner];
+}
+
+/** Brackets, emphasis or the end of a sentence may have been taken along with a password. */
+function coreOf(value: string): string[] {
+  const core = /^[\W_]{0,2}([A-Za-z\d]{8,40})(?:[\W_].{0,7})?$/.exec(value)?.[1];
+  return core && core !== value && !isWords(core) ? [core] : [];
 }
 
 /** What a value may stand for: it can be escaped, or be base64 of a password or of `user:password`. */

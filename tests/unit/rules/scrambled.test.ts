@@ -59,3 +59,22 @@ test.each([
     password,
   );
 });
+
+test.each([
+  "DB_PASSWORD=${X:-«<a9>42»}",
+  'PASSWORD="${FIRST-«tulip42»}"',
+  "DB_PASSWORD=${X:-postgres}",
+  "DB_PASSWORD=${X:-$OTHER_2}",
+  "password: <code>«<a9>42»</code>",
+  "Password: <b>«tulip42»</b>",
+  "Password: <b>required</b>",
+])("inside other syntax: %j", expectMarked);
+
+test.each(["(%)", "[%]", "<%>", "*%*", "%!", "%;ls", "%|cat"])(
+  "a short password that was written %s also goes where it stands bare",
+  async (written) => {
+    const password = createRandom(3).fill("q<a3>7X<a3>Z").value;
+    const text = `password: ${written.replace("%", password)}\nI tried ${password} there.`;
+    expect(await new Redactor().redact(text)).toMatch(/\nI tried \[redacted:secret#\d\] there\.$/);
+  },
+);

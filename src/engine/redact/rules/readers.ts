@@ -36,6 +36,8 @@ const LOOKS_UP =
   /env|get|read|load|fetch|find|look|config|prompt|input|ask|require|import|open|path|param|propert|secrets?\b|\bt\(|_\(|ref|select|query|match|symbol|regex|compile/i;
 const FALLBACK =
   /[^\n"'`;]{1,80}?(?:["'][\w.:-]{1,60}["'][)\]]{1,2})? ?(?:\|\||\?\?|\?:|\bor\b|\.unwrap_or\w{0,8}\(|\.orElse\(|\| ?default\() ?/y;
+const SHELL_DEFAULT = /["']?\$\{\w{1,80}:?[-=](?=[^\s{}]{1,200}\})/y;
+const INLINE_TAG = /<(?:code|kbd|tt|b|strong)>/y;
 const PHRASE = /[A-Za-z]{2,20}(?: [A-Za-z\d!]{2,20}){2,11}(?=[ \t\r]*(?:\n|$)|[&;"'<]| #| \|)/y;
 /** A name or a member, perhaps called or indexed. */
 const NAME_OR_CALL = /^[\w.]+(?:[([](?:.*[)\]])?)?$/;
@@ -90,6 +92,10 @@ function isFalseSign(text: string, from: number, { name, start, end }: Label): b
 export const assigned: Reader = (text, from, label) => {
   const { meaning } = label;
   if (isFalseSign(text, from, label) || closesString(text, from)) return undefined;
+  const inside = skip(SHELL_DEFAULT, text, from);
+  if (inside > from) return judged(valueIn(text, inside, text.indexOf("}", inside), true), meaning, "loose");
+  const marked = skip(INLINE_TAG, text, from);
+  if (marked > from) return elementText(text, marked, label);
   const quoted = quotedAt(text, from);
   if (quoted) return isJoinedWords(quoted.text, label) ? quoted : judged(quoted, meaning, "firm");
   // ODBC quotes with braces.
