@@ -60,9 +60,18 @@ describe("a session", () => {
     expect(events.map(({ text }) => text)).toEqual([harmless, TOKEN, TOKEN, harmless, "[redacted:github-token#2]"]);
   });
 
-  test("loses an encoded value that is found batches later, numbered after inherited ones", async () => {
+  test("judges a long text that comes again as it did the first time, and one like it by itself", async () => {
+    const long = (end) => said("agent", `${"so on ".repeat(200)}${end}`);
+    const events = (encoded, token) => [encoded, encoded, "so on ".repeat(7).slice(0, 40), token, token].map(long);
+    const redactor = new Redactor({ values: ["osprey"] });
+    expect(await sentEvents(events("os%70rey", fakeToken(1)), redactor)).toEqual(
+      events("[redacted:known-value#1]", "[redacted:github-token#2]"),
+    );
+  });
+
+  test("loses an encoded value that is found pages later, numbered after inherited ones", async () => {
     const redactor = new Redactor();
-    const filler = said("agent", " ".repeat(1 << 18));
+    const filler = said("agent", " ".repeat(1 << 20));
     const events = (encoded, labelled) => [
       said("user", `try ${encoded}`),
       filler,

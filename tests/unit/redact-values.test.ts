@@ -37,6 +37,7 @@ describe("assigned to a password", () =>
       "osprey${x}trout",
       "osprey_Xq7${x}k9Zp2",
       "Xq kZp!jW",
+      "$Xq7{a9}",
       "abcdef123456",
       "1234567890123456789012345678",
       "Xq7{a6}-${env}",

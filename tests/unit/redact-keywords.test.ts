@@ -1,0 +1,34 @@
+// Where the rules are sent to look.
+import { expect, test } from "vitest";
+import { Keywords } from "../../src/engine/redact/keywords.ts";
+import { longRuns, lowBytes } from "../../src/engine/redact/prefilter.ts";
+
+const keywords = new Keywords();
+for (const word of ["\\", "pw\b", "key", "password", "пароль"]) keywords.add(word, word.replace("\b", ""));
+
+test.each([
+  ["PassWord, KEY", ["password 0", "key 10"]],
+  ["a\\b", ["\\ 1"]],
+  ["pw pwa pwz pwX pw{ pw", ["pw 0", "pw 11", "pw 15", "pw 19"]],
+  ["ПАРОЛЬ паровоз", ["пароль 0"]],
+  // The low bytes of these letters spell "key".
+  ["ūťŹ", []],
+  ["passwor", []],
+])("%j holds the keywords %j", (text, expected) => {
+  const found = [];
+  keywords.search(text, lowBytes(text), (word, at) => found.push(`${word} ${at}`));
+  expect(found).toEqual(expected);
+});
+
+test.each([
+  ["osprey-nest-471108", true],
+  ["aBcDeFghijklmnop", true],
+  [`${"aB-".repeat(10)}${"osprey-".repeat(9)}`, true],
+  ["ospreyNestingSiteNearby", true],
+  ["osprey-nesting-Site-nearby", false],
+  ["ospreynestingSitenearby", false],
+  ["ospreyNesting-siteNearby-theRiver", false],
+  ["a1b2c3d4e5f6g7h", false],
+])("whether %s is a run that could be random or encoded: %s", (text, expected) => {
+  expect(longRuns(lowBytes(text), text.length)).toEqual(expected ? [0, text.length] : []);
+});
