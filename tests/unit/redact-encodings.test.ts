@@ -45,6 +45,13 @@ describe("escapes", () => {
     expect(await redact(`we saw os%${"25".repeat(5)}70rey`, "osprey")).toBe(`we saw ${GONE}`);
   });
 
+  test("are undone no deeper, however many there are", async () => {
+    for (const depth of [6, 5000]) {
+      const text = `we saw os%${"25".repeat(depth)}70rey`;
+      expect(await redact(text, "osprey")).toBe(text);
+    }
+  });
+
   test("are undone on each line, and all along a long one", async () => {
     for (const gap of ["\n", `\n${"and so on\n".repeat(90)}`, " and so on".repeat(500)]) {
       for (const written of ["os%70rey", "os\\x70rey", "os\x1b[0mprey"]) {

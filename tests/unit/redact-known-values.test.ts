@@ -46,6 +46,13 @@ describe("a team's value", () => {
     }
   });
 
+  test("of plain words goes in part too, once that part is long", async () => {
+    const value = Array.from({ length: 40 }, createRandom(1).word).join("-");
+    const redactor = new Redactor({ values: [value] });
+    expect(await redactor.redact(`(${value.slice(-128)})`)).toBe(`(${GONE})`);
+    expect(await redactor.redact(`(${value.slice(-100)})`)).toBe(`(${value.slice(-100)})`);
+  });
+
   test("too short to tell in base64 is not looked for there", async () => {
     expect(await new Redactor({ values: ["abc"] }).redact(`abc ${base64("abc")}`)).toBe(`${GONE} ${base64("abc")}`);
   });

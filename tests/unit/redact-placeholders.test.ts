@@ -31,6 +31,13 @@ describe("two findings", () => {
     expect(await byPatterns({ other, bird: "osprey nest" }).redact("osprey nest site")).toMatch(/^\[redacted:bird#1\]/);
   });
 
+  test("are named by a team's pattern rather than by our rule", async () => {
+    const text = `postgres://app:${seededText(1, 10)}42@db`;
+    expect(await byPatterns({ ours: "app:(?<secret>\\w+)", token: "ghp_\\w+" }).redact(`${text} ${fakeToken(1)}`)).toBe(
+      "postgres://app:[redacted:ours#1]@db [redacted:token#2]",
+    );
+  });
+
   test("that overlap share the placeholder of the longest", async () => {
     const redactor = new Redactor({ values: ["an o", "osprey nest", "pre", "nest site"] });
     expect(await redactor.redact("osprey nest, an osprey nest site, an o")).toBe(

@@ -124,7 +124,7 @@ describe("windows", () => {
     const token = `${fakeToken(1)}\n`;
     const filler = `${" ".repeat(1023)}\n`.repeat(WINDOW_SIZES.own / 1024 - 1);
     const lastOfWindow = `${token.padStart(1024 - token.length)}`;
-    const text = `${token}${filler}${lastOfWindow}${token}\n ${token}`;
+    const text = `\n${token}${filler}${lastOfWindow.slice(1)}${token}\n ${token}${filler}${filler}${token}`;
     const expected = [...text.matchAll(/ghp_/g)].map(({ index }) => ({
       rule: "github-token",
       start: index,
