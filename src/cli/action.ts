@@ -3,6 +3,7 @@ import { type Context, createContext } from "../engine/context.ts";
 import { Failure } from "../engine/errors.ts";
 import { notice, print, printJson, showProgress } from "./output/terminal.ts";
 import { lines, red, type Text } from "./output/text.ts";
+import { keepHeapSmall } from "./tuning.ts";
 
 export interface Invocation<Options> {
   args: string[];
@@ -20,17 +21,6 @@ export interface Report {
   failure?: Failure | undefined;
   /** Runs once the result is printed, such as an offer to go on. */
   afterwards?: (() => Promise<void>) | undefined;
-}
-
-const LONG_RUN_MS = 400;
-
-/**
- * A large session leaves much garbage and little that lives, and by default V8 lets such a heap grow fourfold between
- * collections. Changing a flag slows the loading of Node's own modules, so a short run never does.
- */
-function keepHeapSmall(): void {
-  const tighten = async () => (await import("node:v8")).setFlagsFromString("--heap-growing-percent=100");
-  setTimeout(tighten, LONG_RUN_MS).unref();
 }
 
 /** Gives a command its `--json`, its output and its exit code. */

@@ -2,7 +2,7 @@ import canonicalJson from "fast-json-stable-stringify";
 import { z } from "zod";
 import { gitStateSchema } from "../code/state.ts";
 import { Failure } from "../errors.ts";
-import { FORMAT, parseStored, sha256Schema } from "../formats.ts";
+import { FORMAT, parseStored, sha256Schema, UNCOMPILED } from "../formats.ts";
 import type { Limits } from "../limits.ts";
 import { sessionInfoSchema } from "../transcript/items.ts";
 import { count, oneLine, size } from "../wording.ts";
@@ -48,7 +48,7 @@ export function decodeManifest(bytes: Buffer, limits: Limits): Manifest {
   const stored = parseStored(bytes, manifestSchema, "This bundle");
   if (!stored) throw new Failure("bad-manifest", "The bundle's manifest is not valid.");
   // zod does not look under a `__proto__` key. Its copy leaves that out, and then differs from the bytes.
-  const manifest = manifestSchema.parse(stored);
+  const manifest = manifestSchema.parse(stored, UNCOMPILED);
   checkSizes(manifest.files, limits);
   checkNames(manifest.files, limits);
   const inOrder = encodeManifest({ ...manifest, files: manifest.files.toSorted(byPath) });

@@ -77,7 +77,8 @@ export async function scanSession(
       for (const page of unscanned) keep(await scan(page));
     }
   } finally {
-    await thread?.end();
+    // Nothing depends on its end, so pass two need not wait for it.
+    void thread?.end();
   }
   return { events: () => redactedEvents(texts, scansOfPages, redactor, context) };
 }
