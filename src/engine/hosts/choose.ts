@@ -34,7 +34,7 @@ export async function chooseSession(choice: SessionChoice, context: Context): Pr
     named === undefined
       ? ((await current(choice, context)) ?? (await onlyRecent(choice, context)))
       : await byId(named, choice, context);
-  return (await readerOf(entry.host)).open(entry, context);
+  return { ...(await (await readerOf(entry.host)).open(entry, context)), bytes: entry.bytes };
 }
 
 /** A host can start us before its session's latest turn, or even its file, is on disk. */
@@ -61,7 +61,7 @@ async function openFile(file: string, host: HostName | undefined, context: Conte
   for (const length of HEAD_BYTES) {
     const head = readPart(file, 0, Math.min(length, facts.bytes));
     const found = candidates.find(({ reader }) => reader.recognises(head));
-    if (found) return found.reader.open({ file }, context);
+    if (found) return { ...(await found.reader.open({ file }, context)), bytes: facts.bytes };
   }
   throw new Failure(
     "session-not-understood",

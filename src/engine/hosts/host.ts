@@ -20,6 +20,8 @@ export interface OpenSession {
   id: string;
   /** The working directory that the session began in, as the sender's system writes it. */
   cwd: string | undefined;
+  /** The size of its main file, where that is known. */
+  bytes?: number | undefined;
   /** Streams the session from its start. A session that has only grown yields the same items first. */
   items(): AsyncIterable<Item>;
 }

@@ -74,6 +74,7 @@ export async function distil(options: DistilOptions, staging: Staging, context: 
     redactor,
     staging.folder,
     context,
+    session.bytes,
   );
   const { title, branch } = transcriber.info;
   for (const text of [typedNote, title, branch]) if (text) await redactor.learn(text);

@@ -47,6 +47,7 @@ export async function scanSession(
   redactor: Redactor,
   scratchFolder: string,
   context: Context,
+  expectedBytes = 0,
 ): Promise<ScannedSession> {
   const [texts, scansOfPages] = [new Spool(scratchFolder), new Spool(scratchFolder)];
   const keep = (scans: Scans) => {
@@ -57,14 +58,20 @@ export async function scanSession(
   const answers = new Answers();
   const unscanned: Page[] = [];
   let thread: ScanningThread | undefined;
+  async function startThreadFor(bytes: number): Promise<void> {
+    if (thread || bytes <= context.limits.oneThreadBytes || availableParallelism() === 1) return;
+    thread = new (await import("./thread.ts")).ScanningThread(redactor.teamPatterns);
+  }
+
   try {
+    await startThreadFor(expectedBytes);
     for await (const item of items) {
       spool(item, answers, texts);
       if (!texts.isFull) continue;
       unscanned.push(texts.flush());
+      await startThreadFor(texts.written);
       // Only one thread scans, since each would have to compile the rules for itself.
-      if (texts.written <= context.limits.oneThreadBytes || availableParallelism() === 1) continue;
-      thread ??= new (await import("./thread.ts")).ScanningThread(redactor.teamPatterns);
+      if (!thread) continue;
       for (const page of unscanned.splice(0)) thread.send(page);
       while (thread.waiting > PAGES_AHEAD) keep(await thread.take());
     }
