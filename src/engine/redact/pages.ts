@@ -1,8 +1,8 @@
 // A session is scanned a page of its spool at a time, on this thread or another.
-import { hash } from "node:crypto";
+import { crc32 } from "node:zlib";
 import type { Scan, TeamPattern } from "./detector.ts";
 import { scanText } from "./scan.ts";
-import { type Entry, type Page, pageReader, textOf } from "./spool.ts";
+import { type Entry, type Page, pageOf, pageReader, textOf } from "./spool.ts";
 
 /** What an entry of a session's spool holds. An event is its texts, and then its outline without them. */
 export const TAG = { text: 0, unsent: 1, outline: 2 } as const;
@@ -19,17 +19,23 @@ const isTelling = ({ hits, layers, inherited }: Scan) => hits.length + layers.le
 
 /** Sessions repeat themselves, as when a file is read twice, so it scans a long text only once. */
 export function pageScanner(teamPatterns: readonly TeamPattern[]): (page: Page) => Promise<Scans> {
-  const read = pageReader();
-  const earlier = new Map<string, Scan>();
+  const [read, readAgain] = [pageReader(), pageReader()];
+  const earlier = new Map<number, { page: Page; scan: Scan }>();
+  const holds = (page: Page, { encoding, bytes }: Entry) =>
+    readAgain(page).some((old) => old.encoding === encoding && old.bytes.equals(bytes));
 
-  async function scan(entry: Entry): Promise<Scan> {
-    const key = entry.bytes.length >= WORTH_RECOGNISING && entry.encoding + hash("sha256", entry.bytes, "base64");
-    const known = key && earlier.get(key);
-    if (known) return known;
+  async function scan(entry: Entry, page: Page): Promise<Scan> {
+    const { bytes } = entry;
+    if (bytes.length < WORTH_RECOGNISING) return scanText(textOf(entry), teamPatterns);
+    // This only suggests which text to compare it with.
+    const key = crc32(bytes.subarray(-WORTH_RECOGNISING), bytes.length);
+    const known = earlier.get(key);
+    if (known && holds(known.page, entry)) return known.scan;
     const found = await scanText(textOf(entry), teamPatterns);
     if (earlier.size === TEXTS_REMEMBERED) earlier.clear();
     // A hit's value would keep its whole text alive.
-    if (key && found.hits.length === 0 && found.layers.length <= LAYERS_REMEMBERED) earlier.set(key, found);
+    if (found.hits.length === 0 && found.layers.length <= LAYERS_REMEMBERED)
+      earlier.set(key, { page: pageOf(entry, page), scan: found });
     return found;
   }
 
@@ -37,7 +43,7 @@ export function pageScanner(teamPatterns: readonly TeamPattern[]): (page: Page) 
     const scans: Scans = {};
     for (const [number, entry] of read(page).entries()) {
       if (entry.tag === TAG.outline) continue;
-      const found = await scan(entry);
+      const found = await scan(entry, page);
       // What does not travel must not move the numbering, or a dry run's own output would change the bundle.
       if (isTelling(found)) scans[number] = entry.tag === TAG.unsent ? { ...found, inherited: 0 } : found;
     }

@@ -75,14 +75,12 @@ export async function scanSession(
       for (const page of unscanned.splice(0)) thread.send(page);
       while (thread.waiting > PAGES_AHEAD) keep(await thread.take());
     }
-    unscanned.push(texts.flush());
-    if (thread) {
-      for (const page of unscanned) thread.send(page);
-      while (thread.waiting > 0) keep(await thread.take());
-    } else {
-      const scan = pageScanner(redactor.teamPatterns);
-      for (const page of unscanned) keep(await scan(page));
-    }
+    const scanHere = pageScanner(redactor.teamPatterns);
+    // Beside a thread there is time for it, and it readies the rules for the Digest.
+    const last = await scanHere(texts.flush());
+    while (thread?.waiting) keep(await thread.take());
+    for (const page of unscanned) keep(await scanHere(page));
+    keep(last);
   } finally {
     // Nothing depends on its end, so pass two need not wait for it.
     void thread?.end();

@@ -16,6 +16,8 @@ export interface Entry {
   tag: number;
   encoding: "latin1" | "utf16le";
   bytes: Buffer;
+  /** Where it starts in its page. */
+  offset: number;
 }
 
 const PAGE_BYTES = 1 << 19;
@@ -25,12 +27,19 @@ const WIDE = /[^\0-\xff]/;
 
 export const textOf = ({ bytes, encoding }: Entry): string => bytes.toString(encoding);
 
+/** The stretch of `page` that holds this entry alone. */
+export const pageOf = ({ offset, bytes }: Entry, { file, position }: Page): Page => ({
+  file,
+  position: position + offset,
+  size: HEADER_BYTES + bytes.length,
+});
+
 function entriesIn(page: Buffer): Entry[] {
   const entries: Entry[] = [];
   for (let at = 0; at < page.length; ) {
     const end = at + HEADER_BYTES + page.readUInt32LE(at + 2);
     const encoding = page[at + 1] ? "utf16le" : "latin1";
-    entries.push({ tag: page[at] as number, encoding, bytes: page.subarray(at + HEADER_BYTES, end) });
+    entries.push({ tag: page[at] as number, encoding, bytes: page.subarray(at + HEADER_BYTES, end), offset: at });
     at = end;
   }
   return entries;
