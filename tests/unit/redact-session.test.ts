@@ -8,6 +8,7 @@ import { scanSession } from "../../src/engine/redact/session.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
 import { createRandom } from "../support/random.ts";
 import { sandbox } from "../support/sandbox.ts";
+import { transcriptOf } from "../support/transcript.ts";
 
 const TOKEN = "[redacted:github-token#1]";
 const password = (seed) => `${seededText(seed, 10)}42`;
@@ -16,15 +17,12 @@ const call = (id, fields) => ({ type: "call", turn: 1, id, tool: "Bash", kind: "
 const result = (id, output) => ({ type: "result", turn: 1, call: id, status: "ok", output });
 
 /** A string stands for text that does not travel. */
-async function sent(events, redactor = new Redactor()) {
+async function sentEvents(events, redactor = new Redactor()) {
   const box = sandbox();
   const items = events.map((event) => (typeof event === "string" ? { unsent: event } : { event }));
   const scanned = await scanSession(items, redactor, box.root, box.person("dana").context());
-  const all = [];
-  for await (const each of scanned.events()) all.push(each);
-  return all;
+  return [...scanned.events()];
 }
-const sentEvents = async (...given) => (await sent(...given)).map(({ event }) => event);
 
 describe("a session", () => {
   test("loses a credential from every field, and keeps the rest", async () => {
@@ -46,8 +44,8 @@ describe("a session", () => {
 
   test("is written with sorted keys, and with valid arguments", async () => {
     const input = { password: 12345678, 10: "a", 9: "b" };
-    const lines = (await sent([said("user", "Go"), call("c1", { path: undefined, input })])).map(({ line }) => line);
-    expect(lines).toEqual([
+    const events = await sentEvents([said("user", "Go"), call("c1", { path: undefined, input })]);
+    expect((await transcriptOf(events)).trimEnd().split("\n")).toEqual([
       '{"text":"Go","turn":1,"type":"user"}',
       '{"id":"c1","input":{"10":"a","9":"b","password":"[redacted:secret#1]"},"kind":"shell","tool":"Bash","turn":1,"type":"call"}',
     ]);
@@ -193,4 +191,11 @@ test.each([
   expect(await redactor.redact(`dana tried ${password(1)}! on git.example.test`)).toMatch(
     /^dana tried \[redacted:[a-z-]+#1\] on git.example.test$/,
   );
+});
+
+test("a long text is not taken for an earlier one of the same length and ending", async () => {
+  const output = (opening) => `${opening.padEnd(60)}\n${"An ordinary line of output.\n".repeat(100)}`;
+  const events = ["nothing", fakeToken(1), "nothing"].map((opening) => result("c1", output(opening)));
+  const outputs = (await sentEvents(events)).map((event) => event.output.split(/\s/)[0]);
+  expect(outputs).toEqual(["nothing", TOKEN, "nothing"]);
 });

@@ -7,6 +7,7 @@ import { senderRedactor } from "../../src/engine/redact/sender.ts";
 import { scanSession } from "../../src/engine/redact/session.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
 import { ENTRY, sandbox } from "../support/sandbox.ts";
+import { transcriptOf } from "../support/transcript.ts";
 
 const password = (seed) => `${seededText(seed, 10)}42`;
 const base64 = (text) => Buffer.from(text).toString("base64");
@@ -42,9 +43,7 @@ describe("known values", () => {
   async function sent(items) {
     const box = sandbox();
     const scanned = await scanSession(items, new Redactor(), box.root, box.person("dana").context());
-    let lines = "";
-    for await (const { line } of scanned.events()) lines += line;
-    return lines;
+    return transcriptOf(scanned.events());
   }
   const said = (type, text) => ({ event: { type, turn: 1, text } });
 

@@ -16,8 +16,8 @@ import { senderRedactor } from "../redact/sender.ts";
 import { type ScannedSession, scanSession } from "../redact/session.ts";
 import type { RedactionSettings } from "../settings.ts";
 import type { Event } from "../transcript/events.ts";
-import { NEWLINE } from "../transcript/lines.ts";
 import { type Skipped, Transcriber } from "../transcript/transcriber.ts";
+import { transcriptChunks } from "../transcript/writing.ts";
 import { oneLine, size } from "../wording.ts";
 
 export interface ContentOptions {
@@ -54,7 +54,6 @@ export interface Distilled {
 }
 
 const TITLE_LENGTH = 80;
-const BATCH_BYTES = 1 << 18;
 
 /** Stages the artifacts, the code and, for a hand-off, the transcript. */
 export async function distil(options: DistilOptions, staging: Staging, context: Context): Promise<Distilled> {
@@ -82,9 +81,9 @@ export async function distil(options: DistilOptions, staging: Staging, context: 
   const code = await capture?.finish(redactor, staging);
 
   const collector = new FactCollector();
-  const transcript = transcriptChunks(scanned, collector, options.digestOnly === true);
-  if (options.purpose === "hand-off") await staging.add(MEMBER.transcript, transcript);
-  else for await (const _ of transcript);
+  const events = collected(scanned, collector, options.digestOnly === true);
+  if (options.purpose === "hand-off") await staging.add(MEMBER.transcript, transcriptChunks(events));
+  else for (const _ of events);
   const facts = collector.finish();
 
   const note = typedNote && (await redactor.redact(transcriber.paths.text(typedNote), "note"));
@@ -156,24 +155,12 @@ async function stageArtifacts(
 const isToolTraffic = (event: Event) =>
   event.type === "call" || event.type === "result" || event.subagent !== undefined;
 
-/** Each chunk is valid only until the next is asked for. */
-async function* transcriptChunks(scanned: ScannedSession, collector: FactCollector, digestOnly: boolean) {
-  const batch = Buffer.allocUnsafe(BATCH_BYTES);
-  let filled = 0;
-  for (const { event, line } of scanned.events()) {
+/** The events that travel. The collector sees them all. */
+function* collected(scanned: ScannedSession, collector: FactCollector, digestOnly: boolean) {
+  for (const event of scanned.events()) {
     collector.add(event);
-    if (digestOnly && isToolTraffic(event)) continue;
-    // Each line is encoded where it belongs. Joining them first would copy the whole transcript twice more.
-    const most = 3 * line.length + 1;
-    if (filled + most > batch.length) {
-      yield batch.subarray(0, filled);
-      filled = 0;
-    }
-    if (most > batch.length) yield Buffer.from(line);
-    else filled += batch.write(line, filled);
-    batch[filled++] = NEWLINE;
+    if (!(digestOnly && isToolTraffic(event))) yield event;
   }
-  yield batch.subarray(0, filled);
 }
 
 /** The host's title, else the goal's first heading, else its opening words. */

@@ -1,22 +1,19 @@
 import { availableParallelism } from "node:os";
-import canonicalJson from "fast-json-stable-stringify";
 import type { Context } from "../context.ts";
 import type { Event } from "../transcript/events.ts";
 import { Answers } from "./answers.ts";
 import type { Scan } from "./detector.ts";
 import { pageScanner, type Scans, TAG } from "./pages.ts";
-import type { Redacted, Redactor } from "./redactor.ts";
+import type { Redactor } from "./redactor.ts";
 import { type Page, Spool, textOf } from "./spool.ts";
 import { mapTexts } from "./texts.ts";
 import type { ScanningThread } from "./thread.ts";
 
 type Item = { event: Event } | { unsent: string };
 
-export interface RedactedEvent {
-  event: Event;
-  /** Its canonical JSON. */
-  line: Redacted;
-}
+declare const redacted: unique symbol;
+/** Its own keys are sorted, though not those of a tool's arguments. */
+export type RedactedEvent = Event & { readonly [redacted]: true };
 
 export interface ScannedSession {
   /** Pass two. */
@@ -123,14 +120,10 @@ interface ScannedText {
 
 function redactedEvent(outline: Event, texts: ScannedText[], redactor: Redactor): RedactedEvent {
   const place = `turn ${outline.turn}, ${PLACES[outline.type]}`;
-  // `mapTexts` sorts our own keys. Only a tool's arguments need the slower writer.
-  let isInOrder = true;
   let next = 0;
-  const event = mapTexts(outline, (_, isJson) => {
+  return mapTexts(outline, (_, isJson) => {
     const { text, scan } = texts[next++] as ScannedText;
     if (!isJson) return redactor.replace(text, redactor.locate(text, scan), place);
-    isInOrder = false;
     return JSON.parse(redactor.replace(text, redactor.locateInJson(text, scan), place));
-  }) as Event;
-  return { event, line: (isInOrder ? JSON.stringify(event) : canonicalJson(event)) as Redacted };
+  }) as RedactedEvent;
 }

@@ -1,0 +1,34 @@
+import fc from "fast-check";
+import canonicalJson from "fast-json-stable-stringify";
+import { expect, test } from "vitest";
+import { roomToEscape, writeEscaped } from "../../src/engine/transcript/escaping.ts";
+import { transcriptOf } from "../support/transcript.ts";
+
+const unit = fc.oneof(fc.constantFrom(...'"\\\n\0\x1f\x7f !#[]¢Ü→🙂'), fc.string({ unit: "binary", maxLength: 1 }));
+const text = fc.oneof(
+  fc.string({ unit, maxLength: 60 }),
+  fc.tuple(unit, fc.nat(60)).map(([one, times]) => one.repeat(times)),
+);
+
+test("escaping gives what JSON.stringify does, within the room that it asks for", () => {
+  fc.assert(
+    fc.property(text, fc.nat(5), fc.nat(255), (plain, at, stale) => {
+      const target = Buffer.alloc(at + roomToEscape(plain), stale);
+      const end = writeEscaped(plain, target, at);
+      expect(target.toString("utf8", at, end)).toBe(JSON.stringify(plain).slice(1, -1));
+      expect(target.subarray(0, at)).toEqual(Buffer.alloc(at, stale));
+    }),
+  );
+});
+
+const result = (output) => ({ call: "c1", output, status: "ok", turn: 1, type: "result" });
+
+test("a transcript of any size is the canonical JSON of its events", async () => {
+  const outputs = ["", '"output":"', "a→\n", "\0", "half \ud83e"].flatMap((piece) =>
+    [1, 600, 1 << 16, 1 << 19].map((length) => "".padEnd(length, piece)),
+  );
+  const events = [...outputs, ...outputs].map(result);
+  const lines = (await transcriptOf(events)).split("\n");
+  expect(lines.pop()).toBe("");
+  expect(lines.map((line, index) => line === canonicalJson(events[index]))).toEqual(events.map(() => true));
+});
