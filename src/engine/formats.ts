@@ -8,14 +8,12 @@ export const FORMAT = 1;
 export const sha256Schema = z.string().regex(/^[0-9a-f]{64}$/);
 const newerSchema = z.object({ format: z.int().gt(FORMAT) });
 
-/** Zod would first compile each shape, which takes longer than checking a small file against it. */
-export const UNCOMPILED = { jitless: true };
-
 /** The content of a stored file, or `undefined` if it is not valid. `subject` opens the sentence that says to upgrade. */
 export function parseStored<Value>(
   bytes: Uint8Array,
   schema: z.ZodType<Value, Value>,
   subject: string,
+  options?: { jitless: boolean },
 ): Value | undefined {
   let json: unknown;
   try {
@@ -24,7 +22,7 @@ export function parseStored<Value>(
     return undefined;
   }
   // `validate` stops at the first fault, where `parse` would collect millions from a hostile file.
-  if (z.validate(schema, json, UNCOMPILED)) return json;
+  if (z.validate(schema, json, options)) return json;
   if (!z.validate(newerSchema, json)) return undefined;
   throw new Failure("newer-format", `${subject} has format ${json.format}, from a newer overtoyou than this one.`);
 }

@@ -2,7 +2,7 @@ import canonicalJson from "fast-json-stable-stringify";
 import { z } from "zod";
 import { gitStateSchema } from "../code/state.ts";
 import { Failure } from "../errors.ts";
-import { FORMAT, parseStored, sha256Schema, UNCOMPILED } from "../formats.ts";
+import { FORMAT, parseStored, sha256Schema } from "../formats.ts";
 import type { Limits } from "../limits.ts";
 import { sessionInfoSchema } from "../transcript/items.ts";
 import { count, oneLine, size } from "../wording.ts";
@@ -15,6 +15,8 @@ const SHOWN_PATH_LENGTH = 200;
 /** Parsed, `{},` takes twenty times its bytes, so the limit on a manifest's size does not bound memory alone. */
 const MANIFEST_VALUES = 1_000_000;
 const STARTS_A_VALUE = Buffer.from("[{,");
+/** Zod would first compile each shape, which takes longer than checking one manifest against it. */
+const UNCOMPILED = { jitless: true };
 
 const manifestSchema = z.strictObject({
   format: z.literal(FORMAT),
@@ -45,7 +47,7 @@ export function checkManifestSize(bytes: number, limits: Limits): void {
 export function decodeManifest(bytes: Buffer, limits: Limits): Manifest {
   if (countValues(bytes) > MANIFEST_VALUES)
     throw pastLimit("The manifest lists too much", count(MANIFEST_VALUES, "value"));
-  const stored = parseStored(bytes, manifestSchema, "This bundle");
+  const stored = parseStored(bytes, manifestSchema, "This bundle", UNCOMPILED);
   if (!stored) throw new Failure("bad-manifest", "The bundle's manifest is not valid.");
   // zod does not look under a `__proto__` key. Its copy leaves that out, and then differs from the bytes.
   const manifest = manifestSchema.parse(stored, UNCOMPILED);
