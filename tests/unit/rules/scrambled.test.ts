@@ -78,3 +78,10 @@ test.each(["(%)", "[%]", "<%>", "*%*", "%!", "%;ls", "%|cat"])(
     expect(await new Redactor().redact(text)).toMatch(/\nI tried \[redacted:secret#\d\] there\.$/);
   },
 );
+
+test.each([
+  "mongosh --password '«Xm,Eo^Zk*Y!fUu»'\n«acme_<a40>»",
+  'password="«az,6b9i^0z$id»" Created «acme_<a40>»',
+  '$id = "acme_<a40>";',
+  "**id**: acme_<a40>",
+])("a piece of a password calls no later token an id: %j", expectMarked);

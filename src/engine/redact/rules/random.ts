@@ -31,6 +31,8 @@ const GITHUB_NODE_ID = /^[A-Z]{1,6}_[kl][wAQ][DH][M-P]/;
 const BASE58_ADDRESS = /^(?:[1-9A-HJ-NP-Za-km-z]{33,34}|[1-9A-HJ-NP-Za-km-z]{43,44}|[1-9A-HJ-NP-Za-km-z]{87,88})$/;
 const ENDS_IN_VALUE = /[\w+/-]{20}\W{0,3}$/;
 const EARLIER_VALUE = /\.\.\]|(?<=[=:] ?["']?)(?=[\w+/-]{0,40}\d)[\w+/-]{16,}(?=["';,]* )/;
+/** Between a generated password's punctuation, a letter or two can spell `y` or `id`. */
+const PIECE_OF_PASSWORD = /(?<![\w-])[A-Za-z]{1,3}(?=[!$^*]+\w)|(?<=\w[!$^*]{1,4})[A-Za-z]{1,3}(?![\w-])/g;
 const LONG_VALUE = /[^\s"'`|=:&,;\\]{16,}/g;
 const NAME = /[A-Za-z][\w-]*/g;
 
@@ -75,7 +77,9 @@ function candidateAt(text: string, start: number, end: number): Candidate | unde
 /** What the nearest telling word says, of the last `reach` in `before`. */
 function verdictOf(before: string, reach: number): "secret" | "open" | undefined {
   // A word before another value, or before its placeholder, spoke of that one.
-  const names = (before.split(EARLIER_VALUE).at(-1)?.match(NAME) ?? []).slice(-reach - 1);
+  const names = (before.split(EARLIER_VALUE).at(-1)?.replace(PIECE_OF_PASSWORD, "").match(NAME) ?? []).slice(
+    -reach - 1,
+  );
   for (let index = names.length - 1; index >= Math.max(0, names.length - reach); index--) {
     const name = names[index] as string;
     // A piece of another random value can spell anything.
