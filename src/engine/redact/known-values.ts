@@ -1,5 +1,5 @@
 import { ESCAPES, type EscapeName, undoEscapes } from "./escapes.ts";
-import { isRandom, isWords } from "./judge/texture.ts";
+import { isMixedRandom, isRandom, isWords } from "./judge/texture.ts";
 import { isDistinctive } from "./judge/values.ts";
 import { decodeLayer, type Layer } from "./layers.ts";
 import { lowBytes, viewOf } from "./prefilter.ts";
@@ -201,7 +201,9 @@ function base64Forms(text: string): string[] {
 /** Brackets, emphasis or the end of a sentence may have been taken along with a password. */
 function coreOf(value: string): string[] {
   const core = /^[\W_]{0,2}([A-Za-z\d]{8,40})(?:[\W_].{0,7})?$/.exec(value)?.[1];
-  return core && core !== value && !isWords(core) ? [core] : [];
+  if (!core || core === value || isWords(core)) return [];
+  // People make a password from the name of a service, as in `rabbitmq@123`.
+  return /[A-Za-z\d][_@#.-][A-Za-z\d]/.test(value) && !isMixedRandom(core) ? [] : [core];
 }
 
 /** What a value may stand for: it can be escaped, or be base64 of a password or of `user:password`. */

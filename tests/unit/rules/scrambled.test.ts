@@ -68,6 +68,9 @@ test.each([
   "password: <code>«<a9>42»</code>",
   "Password: <b>«tulip42»</b>",
   "Password: <b>required</b>",
+  "Password: «<b>q<a3>7X<a3>Z» (change it at first login)</b>",
+  'password="«${X:-a}q<a3>7X<a3>Z»"',
+  "DB_PASSWORD=«${X:-tulip42}q<a3>7X<a3>Z»",
 ])("inside other syntax: %j", expectMarked);
 
 test.each(["(%)", "[%]", "<%>", "*%*", "%!", "%;ls", "%|cat"])(
@@ -85,3 +88,16 @@ test.each([
   '$id = "acme_<a40>";',
   "**id**: acme_<a40>",
 ])("a piece of a password calls no later token an id: %j", expectMarked);
+
+test("a short name for a secret still counts beside such punctuation", () =>
+  expectMarked("cfg$pwd is now set to «Zq8<a21>»"));
+
+test.each(["postgresql@123", "rabbitmq#2024", "keycloak24_secret"])(
+  "the name that the password %s was made from stays",
+  async (password) => {
+    const line = `host ${password.split(/[@#_]/)[0]}.internal`;
+    expect(await new Redactor().redact(`password: "${password}"\n${line}`)).toBe(
+      `password: "[redacted:secret#1]"\n${line}`,
+    );
+  },
+);

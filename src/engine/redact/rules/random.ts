@@ -77,9 +77,9 @@ function candidateAt(text: string, start: number, end: number): Candidate | unde
 /** What the nearest telling word says, of the last `reach` in `before`. */
 function verdictOf(before: string, reach: number): "secret" | "open" | undefined {
   // A word before another value, or before its placeholder, spoke of that one.
-  const names = (before.split(EARLIER_VALUE).at(-1)?.replace(PIECE_OF_PASSWORD, "").match(NAME) ?? []).slice(
-    -reach - 1,
-  );
+  const since = before.split(EARLIER_VALUE).at(-1) ?? "";
+  const words = since.replace(PIECE_OF_PASSWORD, (piece) => (meaningOf(piece) ? piece : ""));
+  const names = (words.match(NAME) ?? []).slice(-reach - 1);
   for (let index = names.length - 1; index >= Math.max(0, names.length - reach); index--) {
     const name = names[index] as string;
     // A piece of another random value can spell anything.

@@ -90,12 +90,23 @@ function isFalseSign(text: string, from: number, { name, start, end }: Label): b
 }
 
 export const assigned: Reader = (text, from, label) => {
-  const { meaning } = label;
   if (isFalseSign(text, from, label) || closesString(text, from)) return undefined;
+  // A tag can hold more than the value, and a value can run on past a default.
+  return inTag(text, from, label) ?? asWritten(text, from, label) ?? shellDefault(text, from, label);
+};
+
+const inTag: Reader = (text, from, label) => {
+  const inside = skip(INLINE_TAG, text, from);
+  return inside > from ? elementText(text, inside, label) : undefined;
+};
+
+const shellDefault: Reader = (text, from, { meaning }) => {
   const inside = skip(SHELL_DEFAULT, text, from);
-  if (inside > from) return judged(valueIn(text, inside, text.indexOf("}", inside), true), meaning, "loose");
-  const marked = skip(INLINE_TAG, text, from);
-  if (marked > from) return elementText(text, marked, label);
+  return inside > from ? judged(valueIn(text, inside, text.indexOf("}", inside), true), meaning, "loose") : undefined;
+};
+
+const asWritten: Reader = (text, from, label) => {
+  const { meaning } = label;
   const quoted = quotedAt(text, from);
   if (quoted) return isJoinedWords(quoted.text, label) ? quoted : judged(quoted, meaning, "firm");
   // ODBC quotes with braces.
