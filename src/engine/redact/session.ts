@@ -78,10 +78,12 @@ export async function scanSession(
     while (thread?.waiting) keep(await thread.take());
     for (const page of unscanned) keep(await scanHere(page));
     keep(last);
-  } finally {
-    // Nothing depends on its end, so pass two need not wait for it.
-    void thread?.end();
+  } catch (error) {
+    // It may have the spool open, which Windows would then not remove.
+    await thread?.end();
+    throw error;
   }
+  void thread?.end();
   return { events: () => redactedEvents(texts, scansOfPages, redactor, context) };
 }
 
