@@ -53,6 +53,7 @@ export async function scanSession(
     if (scansOfPages.isFull) scansOfPages.flush();
   };
   const answers = new Answers();
+  const scanHere = pageScanner(redactor.teamPatterns);
   const unscanned: Page[] = [];
   let thread: ScanningThread | undefined;
   async function startThreadFor(bytes: number): Promise<void> {
@@ -67,12 +68,14 @@ export async function scanSession(
       if (!texts.isFull) continue;
       unscanned.push(texts.flush());
       await startThreadFor(texts.written);
-      // Only one thread scans, since each would have to compile the rules for itself.
-      if (!thread) continue;
-      for (const page of unscanned.splice(0)) thread.send(page);
-      while (thread.waiting > PAGES_AHEAD) keep(await thread.take());
+      // Pages wait until it is known which thread scans, since each would have to compile the rules for itself.
+      if (!thread && texts.written <= context.limits.oneThreadBytes) continue;
+      for (const page of unscanned.splice(0)) {
+        if (thread) thread.send(page);
+        else keep(await scanHere(page));
+      }
+      while (thread && thread.waiting > PAGES_AHEAD) keep(await thread.take());
     }
-    const scanHere = pageScanner(redactor.teamPatterns);
     // Beside a thread there is time for it, and it readies the rules for the Digest.
     const last = await scanHere(texts.flush());
     while (thread?.waiting) keep(await thread.take());
