@@ -57,3 +57,14 @@ test("a team's pattern names a value that one of our rules also finds", async ()
 test("a team's pattern that is not valid is named, and not shown", () => {
   expect(() => new Redactor({ patterns: [{ id: "door", pattern: "(4711" }] })).toThrow(/^[^(]*"door"[^(]*$/);
 });
+
+test("a piece of a key file's row goes nowhere else, since keys share such pieces", async () => {
+  const rows = [1, 2, 3].map((seed) => seededText(seed, 64));
+  const armour = (edge) => `-----${edge} PRIVATE KEY-----`;
+  const piece = `checksum ${rows[1].slice(10, 28)}`;
+  const key = [armour("BEGIN"), ...rows, armour("END")].join("\n");
+  expect((await outputsOf([key, piece, `checksum ${rows[1]}`].map(result))).slice(1)).toEqual([
+    piece,
+    "checksum [redacted:private-key#1]",
+  ]);
+});
