@@ -47,6 +47,15 @@ function escapeLine(line: string): string {
   return containers + (opensBlock ? `\\${rest[0]}${escapeInline(rest.slice(1))}` : escapeInline(rest));
 }
 
+const TABLE_RULING = /^[\s>|:]*-[\s|:-]*$/;
+
+/** A table's bar cuts through a code span, which would bare any tag or image in that row. Such a row gets no spans. */
+function asTableRow(line: string): string {
+  const isCut = [...line.matchAll(INLINE)].some(([match, span]) => span && match.includes("|"));
+  if (!isCut || !/<[A-Za-z/!?]|!\[/.test(line)) return line;
+  return line.replace(/\\.|`/g, (match) => (match === "`" ? "\\`" : match));
+}
+
 interface Line {
   text: string;
   isCode: boolean;
@@ -152,10 +161,12 @@ function joined(lines: Line[]): Line[] {
 export function quoted(text: string, room = Number.POSITIVE_INFINITY): string[] {
   const lines = shorten(linesOf(text), room);
   const result: string[] = [];
+  const hasTable = lines.some(({ text }) => TABLE_RULING.test(text));
   let run: string[] = [];
   for (const [index, { text, isCode }] of lines.entries()) {
     if (isCode) run.push(text);
-    else if (text !== GAP || result.findLast(Boolean) !== GAP) result.push(escapeLine(text.trimEnd()));
+    else if (text !== GAP || result.findLast(Boolean) !== GAP)
+      result.push(escapeLine((hasTable ? asTableRow(text) : text).trimEnd()));
     if (isCode && !lines[index + 1]?.isCode) {
       result.push(fenced(run));
       run = [];
