@@ -94,5 +94,6 @@ test("after apply the receiver's tree equals the sender's, and neither repositor
       }
     },
   );
-  await fc.assert(property, runs(10));
+  const underLoopingLink = [{ put: "a/a", content: "x" }, { stage: true }, { put: "a", content: { link: "a" } }];
+  await fc.assert(property, { ...runs(11), examples: posix ? [[{ a: "x" }, underLoopingLink]] : [] });
 });

@@ -1,3 +1,4 @@
+import { foldersAbove } from "./disk.ts";
 import { fields } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
@@ -53,6 +54,9 @@ export async function readStatus(repository: Repository): Promise<Status> {
   // After `git rm --cached`, a file is both deleted and untracked. It is still in the working tree.
   const untracked = others.filter((path) => !dirty.has(path));
   for (const path of others) Object.assign(dirty.get(path) ?? {}, { onDisk: true });
+  // Under a link that leads to itself, git cannot see that a file is gone.
+  const files = new Set(others);
+  for (const entry of dirty.values()) entry.onDisk &&= !foldersAbove(entry.path).some((folder) => files.has(folder));
   return { branch, dirty: [...dirty.values()].filter(({ inHead, onDisk }) => inHead || onDisk), untracked };
 }
 
