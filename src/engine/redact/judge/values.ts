@@ -68,9 +68,12 @@ export function isReference(value: string): boolean {
 const PATTERN_SYNTAX =
   /^(?:\\(?:x[\da-f]{2}|u[\da-f]{4}|[0nrt])){1,3}$|^\\b\(|\[\\[xu]|\[\^|\[[a-z\d]-[a-z\d]|\(\?[:=!<]|\\[dswb][+*{]|\.[*+]\??[)$]/i;
 
+/** Opens a remark in a manual or on a form. */
+const CALLOUT = /^(?:Note|Notice|Hint|Tip|Warning|Caution|Important|Attention)$/;
+
 /** Words as a person picks them for a password, not as they name a thing or form a sentence. */
 function isChosenWords(value: string): boolean {
-  if (isSecretWord(value)) return false;
+  if (isSecretWord(value) || CALLOUT.test(value)) return false;
   if (/[^ -~]/.test(value)) return /^\p{Script=Latin}{6,}$/u.test(value) && !/^\p{Lu}/u.test(value);
   if (/^[A-Z\d]+(?:_[A-Z\d]+)+$|^\w+(?:(?:\.|::?|\/)\w+)+$|[.:_]$|^[-_.]|^k[A-Z]+$/.test(value)) return false;
   if (!value.includes(" ")) return familiarShare(value) < 0.5 || /[a-z]\d$/.test(value);

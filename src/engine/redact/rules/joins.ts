@@ -16,6 +16,7 @@ import {
   nextInList,
   quotedOnly,
   type Reader,
+  shellDefault,
 } from "./readers.ts";
 import type { Value } from "./reading.ts";
 import { lineBefore, matchAt } from "./rule.ts";
@@ -56,7 +57,7 @@ const acrossWords =
 
 /** Each pattern is tried where the name ends. The first whose reader finds a credential wins. */
 const JOINS: [pattern: string, read: Reader][] = [
-  [source`:[-=](?=[^\s}]{1,200}\})`, loosely],
+  [source`:[-=](?=[^\s}]{1,200}\})`, (text, at, label) => loosely(text, at, label) ?? shellDefault(text, at, label)],
   [source`${CLOSE}${TYPE} ?=(?![=>])${SPACE}(?:${BREAK})?`, quotedOnly("firm")],
   [BY_SIGN, assigned],
   [
@@ -66,7 +67,7 @@ const JOINS: [pattern: string, read: Reader][] = [
   [source`["']?[)\]]{0,2} ?(?:[=!]==?|\|\||\?\?|\?:|\bor\b|\.equals\() ?`, quotedOnly("loose")],
   [source`["']?(?: [\w:]{1,30}="[^"\n]{0,80}"){0,4}>\s{0,80}`, elementText],
   [
-    source`:?(?:<\/\w{1,12}>\s{0,80}){1,2}(?:<\w{1,12}(?: [^<>\n]{0,80})?>){1,2}`,
+    source`:?(?:<\/\w{1,12}>\s{0,80}){1,8}(?:<\w{1,12}(?: [^<>\n]{0,80})?>){1,8}`,
     (text, at, label) => {
       const value = elementText(text, at, label);
       return (

@@ -36,8 +36,10 @@ const LOOKS_UP =
   /env|get|read|load|fetch|find|look|config|prompt|input|ask|require|import|open|path|param|propert|secrets?\b|\bt\(|_\(|ref|select|query|match|symbol|regex|compile/i;
 const FALLBACK =
   /[^\n"'`;]{1,80}?(?:["'][\w.:-]{1,60}["'][)\]]{1,2})? ?(?:\|\||\?\?|\?:|\bor\b|\.unwrap_or\w{0,8}\(|\.orElse\(|\| ?default\() ?/y;
-const SHELL_DEFAULT = /["']?\$\{\w{1,80}:?[-=](?=[^\s{}]{1,200}\})/y;
-const INLINE_TAG = /<(?:code|kbd|tt|b|strong)>/y;
+const SHELL_DEFAULTS = /(?:["']?\$\{\w{1,80}:?[-=]){1,8}(?=[^\s{}]{1,200}\})/y;
+const INLINE_TAGS = /(?:<(?:code|kbd|samp|tt|b|strong|i|em|u|mark|span)(?: [^<>\n]{0,80})?> ?){1,8}/y;
+/** These set a value off as quotes do. The others as often hold a remark. */
+const QUOTING_TAG = /<(?:code|kbd|samp|tt|b|strong)/;
 const PHRASE = /[A-Za-z]{2,20}(?: [A-Za-z\d!]{2,20}){2,11}(?=[ \t\r]*(?:\n|$)|[&;"'<]| #| \|)/y;
 /** A name or a member, perhaps called or indexed. */
 const NAME_OR_CALL = /^[\w.]+(?:[([](?:.*[)\]])?)?$/;
@@ -92,17 +94,20 @@ function isFalseSign(text: string, from: number, { name, start, end }: Label): b
 export const assigned: Reader = (text, from, label) => {
   if (isFalseSign(text, from, label) || closesString(text, from)) return undefined;
   // A tag can hold more than the value, and a value can run on past a default.
-  return inTag(text, from, label) ?? asWritten(text, from, label) ?? shellDefault(text, from, label);
+  return inTags(text, from, label.meaning, "firm") ?? asWritten(text, from, label) ?? shellDefault(text, from, label);
 };
 
-const inTag: Reader = (text, from, label) => {
-  const inside = skip(INLINE_TAG, text, from);
-  return inside > from ? elementText(text, inside, label) : undefined;
-};
+function inTags(text: string, from: number, meaning: Meaning, join: Join): Value | undefined {
+  const inside = text[from] === "<" ? skip(INLINE_TAGS, text, from) : from;
+  if (inside === from) return undefined;
+  return judged(elementAt(text, inside), meaning, QUOTING_TAG.test(text.slice(from, inside)) ? join : "loose");
+}
 
-const shellDefault: Reader = (text, from, { meaning }) => {
-  const inside = skip(SHELL_DEFAULT, text, from);
-  return inside > from ? judged(valueIn(text, inside, text.indexOf("}", inside), true), meaning, "loose") : undefined;
+/** The last resort in `${A:-${B:-…}}`. */
+export const shellDefault: Reader = (text, from, { meaning }) => {
+  const inside = skip(SHELL_DEFAULTS, text, from);
+  if (inside === from) return undefined;
+  return judged(quotedAt(text, inside) ?? valueIn(text, inside, text.indexOf("}", inside), true), meaning, "loose");
 };
 
 const asWritten: Reader = (text, from, label) => {
@@ -140,6 +145,8 @@ const asWritten: Reader = (text, from, label) => {
 
 export const loosely: Reader = (text, at, { name, meaning }) => {
   if (closesString(text, at)) return undefined;
+  const tagged = inTags(text, at, meaning, "loose");
+  if (tagged) return tagged;
   const value = valueAt(text, skip(SCHEME, text, at));
   // In a sentence, what is quoted after "secret" is the name of one.
   return judged(
@@ -160,10 +167,10 @@ export const inSentence: Reader = (text, at, label) =>
   loosely(text, at, label) ??
   (text[at] === "`" || /secrets?$/i.test(label.name) ? undefined : quotedOnly("firm")(text, at, label));
 
-export const elementText: Reader = (text, at, { meaning }) => {
-  const end = skip(/[^<\n]{0,8192}(?<!\s)(?=\s{0,80}<\/)/y, text, at);
-  return judged(quotedAt(text, at) ?? valueIn(text, at, end, true), meaning, "firm");
-};
+const elementAt = (text: string, at: number): Value =>
+  quotedAt(text, at) ?? valueIn(text, at, skip(/[^<\n]{0,8192}(?<!\s)(?=\s{0,80}<\/)/y, text, at), true);
+
+export const elementText: Reader = (text, at, { meaning }) => judged(elementAt(text, at), meaning, "firm");
 
 const SETS_VARIABLE =
   /(?:\b(?:ENV|ARG|setx?|setenv|define|put|add)(?: -\w+)* |^\W*(?:\d+\W+)?|\b(?:login|user) \S+ )$/i;
@@ -175,7 +182,8 @@ export const afterSpace: Reader = (text, at, label) => {
     // In a manual, a description follows the flag.
     const isDescribed = !value.quoted && /^[A-Z][a-z]+$|^[A-Z_]+$/.test(value.text);
     const isSentence = !value.quoted && /^ (?:the|to|of|for|is|a|and|or|in|with) /.test(lineAfter(text, value.end, 8));
-    return text[at] === "-" || isDescribed ? undefined : judged(value, meaning, isSentence ? "loose" : "firm");
+    if (text[at] === "-" || isDescribed) return undefined;
+    return judged(value, meaning, isSentence ? "loose" : "firm") ?? shellDefault(text, at, label);
   }
   const loose = loosely(text, at, label);
   // A declaration: one name for a secret after another.
