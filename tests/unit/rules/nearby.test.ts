@@ -137,6 +137,11 @@ test.each([
   `10→- kind: Secret\n11→- kind: Other\n12→  data:\n13→    db: ${ENCODED}`,
   `so on\n${"so on\n".repeat(20)}---\nkind: Secret\ndata:\n  mode: on\nstringData:\n  db: «${ENCODED}»`,
   "kind: Secret\nstringData:\n  db: «tulipraven42»",
+  `kind: Secret\n# It was kind: ConfigMap once.\ndata:\n  db: «${ENCODED}»`,
+  `data:\n  db: «${ENCODED}»\n# kind: ConfigMap, apiVersion: v1\nkind: Secret`,
+  `kind: Secret\nmetadata:\n  ownerReferences:\n  - kind: Certificate\ndata:\n  db: «${ENCODED}»`,
+  `data:\n  db: «${ENCODED}»\nmetadata:\n  ownerReferences:\n  - apiVersion: v1\n    kind: Certificate\nkind: Secret`,
+  `9→kind: Secret\n10→kind: ConfigMap\n11→data:\n12→  db: ${ENCODED}`,
   "kind: Secret\nstringData:\n  url: /northeastern\n  tag: northeastern.v",
 ])("the data of a Kubernetes Secret: %j", expectMarked);
 

@@ -143,10 +143,18 @@ export function valuesInSection(text: string, label: Label, found: (match: Match
   entriesFrom(text, label.end + heading.length, MAX_SECTION_LINES, isSecret, found);
 }
 
-/** Both stop at the next `kind: Secret`, so no text is read more than twice. */
-const MANIFEST_BEFORE = /(?<=(?:^|\n---|apiVersion|kind"?:|Kind"?: "?[Ss]ecret\b)([\s\S]{0,65536}?))/y;
-const MANIFEST_AFTER =
-  /(?:(?!\n---|\n[\s\d→-]{0,12}kind:|[Kk]ind"?: "?[Ss]ecret\b|kind"?: "?(?:Secret|ConfigMap))[\s\S]){0,65536}/y;
+const KIND_SECRET = /"?[Kk]ind"?: "?[Ss]ecret\b/y;
+
+/** The manifest whose `kind: Secret` stands at `at`. It stops at the next such line, so no text is read more than twice. */
+function manifestAround(text: string, at: number): Span {
+  // Another manifest has its keys no further in, give or take a line number's digit. A comment or an owner's kind has not.
+  const margin = String.raw`\n[ \t\d→+{-]{0,${lineBefore(text, at, 40).length + 1}}"?`;
+  const edge = String.raw`\n---|${margin}kind"?:|${KIND_SECRET.source}`;
+  const before = new RegExp(String.raw`(?<=(?:^|${edge}|${margin}apiVersion)([\s\S]{0,65536}?))`, "y");
+  const after = new RegExp(String.raw`(?:(?!${edge})[\s\S]){0,65536}`, "y");
+  return { start: at - (matchAt(before, text, at)?.[1]?.length ?? 0), end: skip(after, text, at + "kind".length) };
+}
+
 const DATA_OF_SECRET = /^[ \t\d→]*(?:"?(?:stringD|d)ata"?: ?\{?)[ \t\r]*\n/gm;
 const PUBLIC_ENTRY = /user|host|port|name|\.(?:crt|pub)$|database/i;
 const isSecretOutput = (value: string) => isStriking(value, "password");
@@ -158,9 +166,9 @@ export const NEARBY_RULES: Rule[] = [
     id: "secret",
     keywords: ["kind: secret", '"kind": "secret"'],
     find(text, at, found) {
-      if (!matchAt(/"?[Kk]ind"?: "?[Ss]ecret\b/y, text, at)) return undefined;
-      const from = at - (matchAt(MANIFEST_BEFORE, text, at)?.[1]?.length ?? 0);
-      const upToEnd = text.slice(0, skip(MANIFEST_AFTER, text, at + "kind".length));
+      if (!matchAt(KIND_SECRET, text, at)) return undefined;
+      const { start: from, end: to } = manifestAround(text, at);
+      const upToEnd = text.slice(0, to);
       for (let heading = matchAt(DATA_OF_SECRET, upToEnd.slice(from), 0); heading; ) {
         const first = from + heading.index + heading[0].length;
         const end = entriesFrom(upToEnd, first, Number.POSITIVE_INFINITY, isSecretEntry, found);
