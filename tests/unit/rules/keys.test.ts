@@ -34,6 +34,11 @@ test.each([
   `${BEGIN}\nkey: «<h32>\n<h32>»`,
   `${BEGIN}\n«${ROW}\n${ROW}\nweb log: ${ROW}\nweb log: ${ROW}»`,
   `${BEGIN}\n«${ROW}\n${ROW}\nlemonjumbokoalapandaolive<a20>»\nso on`,
+  `pem.startsWith("${BEGIN}"); GET /items?api_key=«<h32>»&limit=20 trace <h32>`,
+  `pem.startsWith("${BEGIN}");\nconst build = <h32>;`,
+  `lines = ["${BEGIN}", "«<h32>", "<h32>»"]`,
+  `add("${BEGIN}");\nadd("«<h32>");\nadd("<h32>»");`,
+  `echo "${BEGIN}"\necho «${ROW}»`,
 ])("a key between armour lines: %j", expectMarked);
 
 test.each([

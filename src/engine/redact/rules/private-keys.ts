@@ -15,14 +15,18 @@ const ARMOUR = /-{4,5} ?(?:BEGIN|END) |Private-MAC|\[redacted:/;
 
 const isRow = (run: string) => (run.length >= 40 ? wordShare(run.slice(0, 80)) < 0.7 : isRandom(run));
 
+/** Code that only quotes an armour line goes on to other things. A key's first row would open a string or a line. */
+const AFTER_MENTION = /^["'`][\s\S]*[A-Za-z][^\n"'`]*$/;
+
 function nextRow(text: string, from: number, lines: number): Span | undefined {
   const ahead = text.slice(from, from + GAP.characters);
   for (let match = matchAt(LONG_ENOUGH, ahead, 0); match; ) {
     const gap = ahead.slice(0, match.index);
     if (ARMOUR.test(gap) || gap.split("\n").length > lines + 1) return undefined;
     const row = { start: from + match.index, end: skip(RUN, text, from + match.index) };
-    const isApart = lines === GAP.lines && AFTER_WORD.test(gap) && row.end - row.start < 60;
-    if (isRow(text.slice(row.start, row.end))) return isApart ? undefined : row;
+    const isShort = row.end - row.start < 60;
+    if (isRow(text.slice(row.start, row.end)) && !(isShort && text[from - 1] === "-" && AFTER_MENTION.test(gap)))
+      return isShort && lines === GAP.lines && AFTER_WORD.test(gap) ? undefined : row;
     match = matchAt(LONG_ENOUGH, ahead, row.end - from);
   }
   return undefined;
