@@ -66,6 +66,9 @@ test.each([
   "xchacha20poly1305",
   "backup20270104120000",
   "1767225600000",
+  "deadbeefdeadbeef",
+  "releaseCandidateNumber-2027-01-04-120000-a",
+  "2027-01-04-120000-a-releaseCandidateNumber",
   "abcdefghijklmnop",
   "zzzzzzzzqqqqqqqq",
 ])("%s is not random", (name) => expect(isRandom(name)).toBe(false));
@@ -82,6 +85,7 @@ test.each([
   ["sunflower", 1],
   ["getKey", 1],
   ["dbUrl", 1],
+  ["pkcsTls", 1],
   ["HTTPS", 1],
   ["--", 1],
   ["oak123", 0.5],
@@ -113,6 +117,11 @@ test.each([
   ["sunflower42", false],
   ["qzxvkjwq", false],
   ["osprey4nesting7marmalade", false],
+  ["OSPREY4NESTING7MARMALADE", false],
+  ["osprey64nesting7marmalade", false],
+  ["Osprey4nesting7marmalade4trout", true],
+  ["osprey4nesting7marmaladeTrout", true],
+  ["OAK4NEST7", true],
 ])("whether %s is only words: %s", (text, expected) => expect(isWords(text)).toBe(expected));
 
 test.each([

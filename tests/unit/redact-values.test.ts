@@ -46,6 +46,19 @@ describe("assigned to a password", () =>
       "Xq7{a5}***{a5}",
       "Xq7k9Zp***",
       "[redacted:jwt#1]X",
+      "Xq7{a5}####{a5}",
+      "osprey{{ x }}trout",
+      "Xq7osprey_{a5}***{a5}",
+      "*Xq7{a5}***{a5}",
+      "mañAnita",
+      "kestrel",
+      "oak-AMBER_BISON",
+      "AMBER_BISON-oak",
+      "oak-amber.bison",
+      "amber.bison-oak",
+      "oakNEST",
+      "kOAKnest",
+      "Xq7-{d4}-{d4}-{d4}-{d4}",
       "[redacted:jwt#1]-Xq7{a9}",
     ],
     leaves: [
@@ -53,6 +66,19 @@ describe("assigned to a password", () =>
       "Mañanita",
       "обязательно",
       "AMBER_BISON",
+      "AMBER2_BISON2_CEDAR",
+      "amber:bison/cedar",
+      "kOSPREY",
+      "mañanita文字",
+      "文字mañanita",
+      "user2token",
+      "amber bison Cedar",
+      "*** osprey42 ***",
+      "*ospreyNest4711***marmalade*",
+      "${env}osprey",
+      "osprey${env}",
+      "-[redacted:jwt#1]osprey",
+      "[redacted:jwt#1]--oak42",
       "amber.bison",
       "required",
       "ospreyToken",
@@ -88,8 +114,31 @@ describe("assigned to a password", () =>
 
 describe("loosely joined to a password", () =>
   judging((value) => isCredential(value, "password", "loose"), {
-    takes: ["osprey42", "oak742", "osp@rey", "qZxJ+kVw", "qzxj+kvwq+zx", "amber-bison-cedar"],
-    leaves: ["oak42", "osprey", "osprey!", "osprey+marmalade", "qzxj+kvw", "amber-user-cedar", "Amber Bison 42!"],
+    takes: [
+      "osprey42",
+      "oak742",
+      "osp@rey",
+      "qZxJ+kVw",
+      "qzxj+kvwq+zx",
+      "amber-bison-cedar",
+      "osp@@rey",
+      "OspreyNest!",
+    ],
+    leaves: [
+      "oak42",
+      "osprey",
+      "osprey!",
+      "osprey+marmalade",
+      "qzxj+kvw",
+      "amber-user-cedar",
+      "Amber Bison 42!",
+      "Amber-bison-cedar",
+      "amber-bison-cedaR",
+      "+OspreyNest!",
+      "OspreyNest!+",
+      "OspreyNest+",
+      "ospreyNest!",
+    ],
   }));
 
 describe("assigned to a token", () =>
@@ -99,6 +148,10 @@ describe("assigned to a token", () =>
       "osprey47",
       "token4711",
       "test_{a24}",
+      "latest-osprey-4711",
+      "Xq7 k9Zp2Qx",
+      "oak{d4}-{d4}-{d4}-{d4}",
+      "{d4}-{d4}-{d4}-{d4}oak",
       "[redacted:jwt#1]-Xq7{a9}",
       "osprey4nesting7marmalade",
       // By chance these begin as the name of a standard does.
@@ -124,6 +177,8 @@ describe("under a name that only hints", () =>
       "{a8}(,;{a8}",
       "loadSettings(environment,{a32})",
       "[^{a32}]",
+      "{a8} {a32}",
+      "{a32} {a8}",
       "2027-01-04-{h16}",
       "{a12}xxxxxx{a12}",
       "{h32}.json",
@@ -132,7 +187,20 @@ describe("under a name that only hints", () =>
 
 describe("at some distance from a password's name", () =>
   judging((value) => isStriking(value, "password"), {
-    takes: ["{h32}", "osprey42", "amber-bison-cedar-daisy", "z7q{l9}", "Xq7k9Zp2", "Osprey!4nest", "Xqz-k7Jv9w"],
+    takes: [
+      "{h32}",
+      "osprey42",
+      "amber-bison-cedar-daisy",
+      "z7q{l9}",
+      "Xq7k9Zp2",
+      "Osprey!4nest",
+      "Osprey42nest!",
+      "Xqz-k7Jv9w",
+      "Osprey!4nest-2",
+      "Osprey-4nest!",
+      "Osprey!1234567",
+      "1234567!Osprey",
+    ],
     leaves: [
       "oak4711",
       "amber-bison-cedar",
@@ -145,6 +213,8 @@ describe("at some distance from a password's name", () =>
       "xq7!k9zp",
       "XQ7!K9ZP",
       "Osprey42Nest",
+      "Osprey!Nest",
+      "Osprey!Nest!",
       "Xq-k7-Jv9",
       "Xq7k9=Zp2",
     ],
@@ -163,7 +233,15 @@ describe("where nothing but a password can stand", () =>
 
 describe("after a vendor's mark", () =>
   judging(isGenerated, {
-    takes: ["{a24}", "acme_live_key_{a24}", "{d16}", "OSPREYMARMALADES", "Marmalade47110815"],
+    takes: [
+      "{a24}",
+      "acme_live_key_{a24}",
+      "acme_live_key_{d8}{H8}",
+      "{u10}-osp-{u10}",
+      "{d16}",
+      "OSPREYMARMALADES",
+      "Marmalade47110815",
+    ],
     leaves: [
       "qzx-jkv-wqz-x7k",
       "{d12}",
@@ -171,6 +249,7 @@ describe("after a vendor's mark", () =>
       "ACCESS2TOKEN2VALUE",
       "token471108154711",
       "ospreyMarmaladeNest",
+      "ospreyMarmaladeNESTS",
       "xxxxxx{a18}",
     ],
   }));
@@ -183,6 +262,13 @@ describe("as a generated part", () =>
 
 describe("to be removed wherever it stands", () =>
   judging(isDistinctive, {
-    takes: ["osprey47", "token4711", "user42!id", "ospreymarmalad", "Xq7{a5}***{a5}"],
-    leaves: ["token47user", "user-access-token", "osprey-marmalade", "Xq7k******9Zp2", "Xq7{a9}[redacted:jwt#1]"],
+    takes: ["osprey47", "token4711", "user42!id", "user!2id", "4711token", "ospreymarmalad", "Xq7{a5}***{a5}"],
+    leaves: [
+      "token47user",
+      "user!token",
+      "user-access-token",
+      "osprey-marmalade",
+      "Xq7k******9Zp2",
+      "Xq7{a9}[redacted:jwt#1]",
+    ],
   }));

@@ -17,7 +17,7 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 
 const PLACEHOLDER = anyOf(
   /\[redacted:|x{6}|\*{3}|[•●…]|\.\.\.|#{4}|0{12}$|_{4}$/,
-  /^<[\w\s./:'|-]*>$|^<\|.*\|>$|^\[[a-z\s_-]*\]$|^\([a-z\s_-]*\)$|^x+$|^(.)\1*$|^__[a-z_]+__$|^@[a-z_]+@$/,
+  /^<[\w\s./:'|-]*>$|^<\|.*\|>$|^\[[a-z\s_-]*\]$|^\([a-z\s_-]*\)$|^(.)\1*$|^__[a-z_]+__$|^@[a-z_]+@$/,
   /(?:^|[^a-z\d])(?:your|insert|replace|enter|paste|put)[\s_-][a-z]{2}|^your[a-z]+$|[a-z][\s_-]here$|change[_-]?(?:me|this)$/,
   /^(?:n\/a|tbd|todo|fixme|foo|bar|baz|example|sample|dummy|fake)$|placeholder|redacted|[a-z\d]example(?:key)?$|(?:^|[_-])(?:example|dummy|fake)(?:[_-][a-z]+)+$/,
 );
