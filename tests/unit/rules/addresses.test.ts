@@ -23,6 +23,7 @@ test.each([
   "https://«4k<l22>»@git.example.test",
   "ssh://tulip4242tulip4242@git.example.test",
   "http://localhost:${PORT}/Dana42@example.test",
+  "postgres://app:«k<a4>@<a6>/<a6>»@d/main",
 ])("the password of a URL: %j", expectMarked);
 
 test.each([
@@ -50,6 +51,7 @@ test.each([
   "https://files.example.test/a?se=2027&x-hmac=«k7<l4>-<l4>-<l4>»",
   "https://files.example.test/a?sig=«<U16>»&se=2027",
   "https://files.example.test/a?se=2027&hmac=«<h16>»",
+  "https://files.example.test/a?sig=«<d20>»",
 ])("a signature or one-time code in a query: %j", expectMarked);
 
 test.each([
@@ -88,4 +90,6 @@ test.each([
   "rtmp://live.rtmp.example.test/app/«tame-mesh-alie-pko6»",
   "rtmp://live.rtmp.example.test/app/«tame-mesh-alie-6pko»",
   "rtmp://live.rtmp.example.test/app/main-room-east-2027",
+  "https://example.test/hooks/release-note-mesh-pko6-alie",
+  "https://example.test/hooks/tame-mesh-alie-pko6-documentation",
 ])("a path that is the permission to use it: %j", expectMarked);

@@ -32,6 +32,7 @@ test.each([
   "mqttx sub -P «sunflower»",
   "mysqldump -p«sunflower» shop",
   "mariadb-dump -p«sunflower-» shop",
+  "sshpass -p «oak» ssh host",
 ])("a listed tool's short flag: %j", expectMarked);
 
 test.each([
@@ -72,6 +73,7 @@ test.each([
   "anytool -u dana -p sunflower",
   "anytool -u dana -p srv2/app/data",
   "anytool -u dana -p srv2/app2/Data+x",
+  "anytool -u 'dana' -p «tulip42»",
 ])("an unlisted tool's -p, after a user's name: %j", expectMarked);
 
 test.each([
@@ -104,6 +106,7 @@ test.each([
   "curl -u $STRIPE_LIVE2: https://example.test",
   "curl -s \\\n  --cert client.pem:«sunflower»",
   "curl -u changeme_changeme_change_me: https://example.test",
+  "curl -u 1000:«1000tulip» https://example.test",
 ])("user:password: %j", expectMarked);
 
 test.each([
@@ -194,4 +197,5 @@ test.each([
   "AUTH needs more words here",
   "erl -setcookie «amber-bison-cedar»",
   "erl -setcookie sunflower",
+  "GRANT ALL ON shop.* TO 'app' IDENTIFIED BY '«tulip42»';",
 ])("a statement to a server or a router: %j", expectMarked);

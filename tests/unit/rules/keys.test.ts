@@ -39,6 +39,16 @@ test.each([
   `lines = ["${BEGIN}", "«<h32>", "<h32>»"]`,
   `add("${BEGIN}");\nadd("«<h32>");\nadd("<h32>»");`,
   `echo "${BEGIN}"\necho «${ROW}»`,
+  `${BEGIN}\n«${ROW}\n${ROW}\n${"A".repeat(64)}»\nso on`,
+  `${BEGIN}\n«${ROW}\n${ROW}»\n1767225600000000 so on`,
+  `${BEGIN} «${ROW} +Qz7<a12>» ${END}`,
+  `${BEGIN}\n«${ROW}\n${ROW}\n>\n<a2>==»\n${END}`,
+  `${BEGIN}\n«${ROW}\n${ROW}\nweb: 12 <h32>» so on`,
+  `${BEGIN}\n«${ROW}\n${ROW}\n12:00:00Z <h32>»`,
+  `${BEGIN}\n«${ROW}\n-END Q7x\n${ROW}»`,
+  `${BEGIN}\n«${ROW}" and so on <h32>»`,
+  `${BEGIN}\n«${ROW}\n${ROW}»\nhere\nfront-END here`,
+  `${BEGIN}\n«${ROW}\n${ROW}»\nQ7x9<a4>\\q`,
 ])("a key between armour lines: %j", expectMarked);
 
 test.each([
@@ -60,6 +70,11 @@ test.each([
   `${BEGIN}\n«${ROW}\n${ROW}»\nreadPrivateKeyFromFile2 was called`,
   `${BEGIN}\n«${ROW}\n${ROW}»\n----\nQ7x9\nso\non\nand\non\n${END}`,
   `configuration/development/certificates/private.pem: «Q7x<a37>»\n${END}`,
+  `«${ROW}\\n\n${ROW}»\\n\n${END}`,
+  `«${ROW}\n${ROW}»\nfront-BEGIN ${END}`,
+  `«Q7x<a17>»\n${END}`,
+  `«${ROW}\nQ7x<a13>\nQ7x<a13>\nQ7x<a13>»\n${END}`,
+  `«${["M<b23>", ...Array(3).fill("Q7x<a21>")].join("\nconfiguration/development/certificates/private/server.pem:")}»\n${END}`,
 ])("a key that was cut off: %j", expectMarked);
 
 const base64 = (hex) => Buffer.from(hex, "hex").toString("base64");
@@ -118,6 +133,7 @@ test.each([
   `seedPhrase: «${UNLISTED}»`,
   `backupPhrase: «${UNLISTED}»`,
   `mnemonic: «${UNLISTED.replace("koala", "swords")}»`,
+  `mnemonic: «${UNLISTED.replace("koala", "wordsy")}»`,
 ])("a recovery phrase: %j", expectMarked);
 
 test.each([
@@ -134,6 +150,9 @@ test.each([
   "Backup codes:\n 9.  «<d8>»\n10.  «<d8>»",
   "Backup codes: «amber-bison» «7cat-4dog»",
   "Backup codes: 2027editions",
+  "Backup codes: «QKZX7<U6>»",
+  "Backup codes: download2-them",
+  "Backup codes: save-them2now",
 ])("recovery codes: %j", expectMarked);
 
 test.each([
@@ -158,6 +177,7 @@ test.each([
   "<id>«LTAI<h20>»</id> and/or so on",
   "«ATATT<h32>==<H8>» so on",
   "keys/«sk-ant-<h24>»",
+  "keys/«ops_ey<h40>»",
 ])("a vendor's mark: %j", expectMarked);
 
 const HEADER = btoa('{"alg":"HS256"}');
@@ -191,4 +211,6 @@ test.each([
   "id «FQoGZXIvYXdz<h100>»",
   "id «00D<h12>!AQ.<h64>»",
   "dana:$1$first.name$2$last.name$3$home.town",
+  '{"keyName":"key1","permissions":"FULL","value":"«<a44>==»"}',
+  "id «00D<h12>!A-<h64>»",
 ])("a shape: %j", expectMarked);

@@ -28,6 +28,18 @@ test.each([
   "USER dana\nPASS «Tulip2042!»",
   "USER dana\nso on\nand on\nPASS Login2042!",
   "·password·: sunflower",
+  'pwd = "«tulip42»"',
+  'psw = "«tulip42»"',
+  'psk = "«tulip42»"',
+  'mdp = "«tulip42»"',
+  'sandi = "«tulip42»"',
+  'sas = "«tulip4242»"',
+  'tok = "«tulip4242»"',
+  'otp = "«tulip4242»"',
+  'creds = "«tulip4242»"',
+  'jwt = "«tulip4242»"',
+  'hmac = "«tulip4242»"',
+  'pepper = "«tulip4242»"',
 ])("the name: %j", expectMarked);
 
 test.each([
@@ -103,6 +115,7 @@ test.each([
   'store "DB_PASSWORD" -q -e staging --body «tulip42»',
   "password |   «tulip42»",
   "Set a: b, then the password value sunflower",
+  "name: DB_PASSWORD\nvalue:   «sunflower»",
 ])("a neighbouring field, element or cell: %j", expectMarked);
 
 test.each([
@@ -139,6 +152,7 @@ test.each([
   "The password for the file is «tulip42»",
   'The secret is "orders-db"',
   'The secret_key is "«sunflower»"',
+  "The secret is «tulip-raven42!»",
 ])("a sentence: %j", expectMarked);
 
 test.each([
@@ -170,6 +184,13 @@ test.each([
   "set -gx DB_PASSWORD «sunflower»",
   "setenv S3_PASSWORD «sunflower»",
   "ENV DB_PASSWORD «sunflower»\r\nso on",
+  "x11vnc -passwd «tulip7RAVEN»",
+  "password «T!ulip42Key»",
+  "password «tulip!OAK_raven»",
+  "password «OAK_raven!tulip»",
+  "password «Key!tulip»",
+  'Password "sunflower"',
+  "  12→  DB_PASSWORD «sunflower»",
 ])("a space: %j", expectMarked);
 
 test.each([
@@ -203,6 +224,9 @@ test.each([
   'password, "«<h32>»"',
   "headers.set(\"password\",'«tulip42»')",
   'option("DB_PASSWORD", default="«sunflower»", help="")',
+  'unsetPassword("sunflower")',
+  'passwordValue("sunflower")',
+  'x"y\npassword,«tulip42»',
 ])("a call or a list: %j", expectMarked);
 
 test.each([
@@ -219,6 +243,8 @@ test.each([
   "cache:api_key:«tulip4242»",
   "password :func:`tulip`",
   "cache:secrets:«tulip42»",
+  '?"?password": "«tulip42»"',
+  '@password":«tulip42»',
 ])("what only looks like a sign: %j", expectMarked);
 
 test.each([
@@ -239,6 +265,8 @@ test.each([
   "sid=«qzk7x.vw9jf.pq2hg.bm4zx»",
   "password: «tulip42» -> «Raven2042!»",
   "passwords:\n  - «Tulip2042!»\n  - «Raven2042!»",
+  "key = «zqxjkvwqzx7kvwq<w6>»",
+  "password: «`q<a3>7X|>`nB^»",
 ])("ids, hints and further values: %j", expectMarked);
 
 test("a password that runs on from an earlier placeholder is known by its own characters", async () => {

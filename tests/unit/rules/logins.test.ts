@@ -66,6 +66,9 @@ test.each([
   'connect(user, "«ECDH283x»")',
   'connect(user, "«tulipECDH283»")',
   'connect(user, "«tulipsha42»")',
+  "login(user + '<a32>')",
+  'connect(x, "«tulip!sha2»")',
+  'authAuthor("dana", "«tulip42»")',
 ])("an argument of a call that logs in or signs: %j", expectMarked);
 
 test.each([
@@ -112,6 +115,9 @@ test.each([
   "Use user:pass dana / «Tulip42»",
   "dana@example.test:«Xq<h32>»",
   "/var/mail/dana@example.test:Tulip2042!",
+  "Log in with admin / «tulip!ABC12»",
+  "Log in with admin / «ABC12!tulip»",
+  "dana@example.test:«<h32>Xq7»",
 ])("a user and a password side by side: %j", expectMarked);
 
 test.each([

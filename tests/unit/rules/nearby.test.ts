@@ -39,6 +39,9 @@ test.each([
   'getSecret("db", "«tulip2042»")',
   'getSecret("«tulip2042!»")',
   ...["vault", "env", "interval", "valid"].map((field) => `fill(password).with(${field}: "Tulip2042!")`),
+  'getSecretValue("orders2024")',
+  'vault.getSecret("«Tulip!orders2024»")',
+  'password(), then go "«Tulip2042!»"',
 ])("later in the statement: %j", expectMarked);
 
 test.each([
@@ -58,6 +61,7 @@ test.each([
   "Which password?\n«Tulip2042!»  ",
   "Which password?\nTulip2042! ok",
   "Which password?\nTulip2042!, ok",
+  "$ cat password.txt\n«Tulip!x=2042<a16>»",
 ])("alone on the next line: %j", expectMarked);
 
 test.each([
@@ -86,6 +90,7 @@ test.each([
   "echo Tulip2042! > team.txt # not the password",
   "password neu gesetzt TULIP2042!",
   "password neu gesetzt «AmberBison42!»",
+  "a > b and «Tulip2042!» is the password",
 ])("later or earlier on the line: %j", expectMarked);
 
 test.each([
@@ -143,6 +148,8 @@ test.each([
   `data:\n  db: «${ENCODED}»\nmetadata:\n  ownerReferences:\n  - apiVersion: v1\n    kind: Certificate\nkind: Secret`,
   `9→kind: Secret\n10→kind: ConfigMap\n11→data:\n12→  db: ${ENCODED}`,
   "kind: Secret\nstringData:\n  url: /northeastern\n  tag: northeastern.v",
+  `kind: Secret\ndata:\n  db: «${btoa("tulip424")}»`,
+  "kind: Secret\ndata:\n  db: «tulip2raven+oak2»",
 ])("the data of a Kubernetes Secret: %j", expectMarked);
 
 test.each([

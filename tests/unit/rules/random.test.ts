@@ -32,6 +32,9 @@ test.each([
   `«x0<a16>.q7<a20>»`,
   `«x0<a16>:qz7<a24>»`,
   `Try x0<a16>+<a24>.`,
+  `Try «G${"<z55>"}x0<a8>»`,
+  "Try «AB<h32>xQ<a12>»",
+  "Try «x0<a8>Q_kwDO<a26>»",
 ])("standing free, as a pasted key does: %j", expectMarked);
 
 test.each([
@@ -101,6 +104,14 @@ test.each([
   "acme_live_k7<l10>-7<l3>-7<l3>-7<l3>-7<l3>-7<l3>-7<l3>",
   "«acme_live_k7<l16>-7<l3>-7<l3>-7<l3>-7<l3>»",
   "acme_live_lemonjumbokoalapanda7Kq9Zx2Vw4Jk",
+  "so on «-acme_<a40>»",
+  "id <d20> «other_<a40>»",
+  "id theAccountOfTheCustomerX other_<a40>",
+  "id <h32> and id other_<a40>",
+  "id <h32> x0<a38>",
+  'drew "qZ@pE!$id@" «acme_<a40>»',
+  "tokenizer «acme_<a40>»",
+  "txid acme_<a40>",
 ])("after an unknown prefix: %j", expectMarked);
 
 test.each([
@@ -145,6 +156,14 @@ test.each([
   "The token is in app/keys.d/x0<a38> there",
   "The token is in 2027/backups/x0<a38> there",
   `${KEY}\r\nQ7x[redacted:secret#1]`,
+  "so on «acme_<a12>/qz/<a30>»",
+  "«acme_<a12>qz/xk/<a30>»",
+  "The token was cached at /db/x0<a38>",
+  "The token was cached at app/db/x0<a38>",
+  "The token is signed by AAAAB3Nz<a40>",
+  "x0<a39>\nx0<a39>",
+  "x0<a38>\n[redacted:jwt#1]",
+  "<h40> so «x0<a38>»",
 ])("a path, an id, a public key or data: %j", expectMarked);
 
 test.each([
@@ -199,4 +218,7 @@ test.each([
   'Client("«<h20>»")',
   "The token: '«<h32>»', then we saw <l32> too",
   "The token they sent='«<h40>»'",
+  "<h40> has the id\nx0<a38>",
+  'search("XYZ<U7>", "a", "<h32>")',
+  'search("ABC7Z<U5>", "«<h32>»")',
 ])("announced by a nearby word: %j", expectMarked);

@@ -91,6 +91,20 @@ test.each([
   "Password: **Warning**",
   "Password: <b>«Notebook»</b>",
   "Password: <b>«StickyNote»</b>",
+  "api_key: «*Dk7u);$R»",
+  "password = «b^jE0]D$/=]I+*m&/;»",
+  "password = «/b^jE0]D$/=]I+*m&;»",
+  "password = «/bjE0]D$=]I+*m&/»",
+  "password = /^[A-Z]x\\dQ/gi",
+  "password = «uT)h87jr;»",
+  "password: qZ?.xK7.jW",
+  "api_key: «}8.%>Z1P/I»",
+  "api_key: «N1Ufu$n&»",
+  "api_key: «?y^7;+_.`?Ahx9Ea»",
+  "password: {{.xK7.Qz}}",
+  "password: «$(K7|Qz)>k»",
+  "password: «(K$7|Qz>k)»",
+  "password: «x${K7|Qz>k»",
 ])("inside other syntax: %j", expectMarked);
 
 test.each(["(%)", "[%]", "<%>", "*%*", "%!", "%;ls", "%|cat"])(

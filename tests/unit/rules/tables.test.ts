@@ -69,6 +69,7 @@ test.each([
   'note,password\n"two\nlines",«tulip42»',
   'host,note,password\ndb,"""old""\nslow",«tulip42»',
   "host,password\r\ndb,none\r\n\r\n\r\nci,«Tulip2042!»",
+  "| user | password |\n 12→|---|---|\n| dana | «tulip42» |",
 ])("its rows: %j", expectMarked);
 
 test.each([

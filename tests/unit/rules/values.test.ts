@@ -57,6 +57,11 @@ test.each([
   "password=«tulip42»&&ls",
   "password=«42tulip;Raven!» host=db",
   "Driver=x;PWD={«tulip;7»}",
+  "token=«Xq7<a4>\\Yp<a4>» ok",
+  "token=«Xq7<a4>&&Vk7<a4>» ok",
+  "token=«Xq7<a4>&&vk7Z<a4>» ok",
+  "password=;Database=tulip42",
+  ";Password={«tulipraven7»};",
 ])("the end of a bare value: %j", expectMarked);
 
 test.each([
@@ -146,6 +151,8 @@ test.each([
   "password: «Sun-flower»",
   "PASSWORD_old=Sunflower",
   'password: "«amber_bison_cedar-2»"',
+  'x = "a"; fail("bad. password: sunflower")',
+  "password: «oak-Sunflower»",
 ])("plain words: %j", expectMarked);
 
 test.each([
@@ -214,4 +221,15 @@ test.each([
   "password = «0x0101kknn»",
   "DB_PASSWORD=kdf[PW,XQ]",
   "DB_PASSWORD=kdf_PW_XQ(",
+  "password = (0x1f2e3d4c5bull)",
+  "password = «tulip_raven_oak7!»",
+  "password = retry_2027_count_max2",
+  "token=«Xq?Fk-j@L<r7» ok",
+  "token=«YqK7=o5@Z» ok",
+  "token=«Xq?7Fk!j<Lr» ok",
+  "token=«Xq?7F,^j<Lr» ok",
+  "token=«Xq?7F,%-j<Lr» ok",
+  "token=«X?7k@Z<q» ok",
+  "password = «gHXB7mb(»",
+  "password = decode64(x7q,k9z)",
 ])("a program's expression, and a password that opens like one: %j", expectMarked);
