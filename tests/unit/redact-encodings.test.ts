@@ -19,7 +19,11 @@ describe("escapes", () => {
     ["os\\033[1mprey", "osprey"],
     ["os\\e[0mprey", "osprey"],
     ["os\x1b(Bp\u200br\u00adey", "osprey"],
+    ["os\x1b[1;31mprey", "osprey"],
+    ...["\x1b(B", "\u200b", "\u2060", "\ufeff", "\u00ad"].map((unseen) => [`os${unseen}prey`, "osprey"]),
     ["&lt;os&amp;prey&gt;", "<os&prey>"],
+    ["os&quot;pr&apos;e&nbsp;y", "os\"pr'e y"],
+    ["os-prey%f0%9F%a6%85", "os-prey🦅"],
     ["&#111;spre&#x79;", "osprey"],
     ["osprey&#x1f985;", "osprey🦅"],
     ["%C3%A9t%C3%A9%20%E2%82%AC", "été €"],
@@ -61,6 +65,11 @@ describe("escapes", () => {
     }
   });
 
+  test("are undone in a value that stands across the end of their reach", async () => {
+    const text = (middle) => `%20${" ".repeat(4090)}${middle} there`;
+    expect(await redact(text("osprey-nest-sit%65"), "osprey-nest-site")).toBe(text(GONE));
+  });
+
   test("do not part a coloured label from the value on its next line", async () => {
     const text = (middle) => `${"and so on\n".repeat(60)}\x1b[1m"password"\x1b[0m:\n  "${middle}"\n`;
     expect(await redact(text(password))).toBe(text("[redacted:secret#1]"));
@@ -71,6 +80,20 @@ describe("escapes", () => {
     expect(await redact(wide(`got ${fakeToken(1)} today`))).toBe(
       `${wide("got ")}[redacted:github-token#1]\0${wide(" today")}`,
     );
+  });
+
+  test.each([
+    ["at the start of a text", "o\0s\0p\0r\0e\0y\0 \0", `${GONE}\0 \0`],
+    ["at the end of a text", "we saw ospre\0y\0", `we saw ${GONE}\0`],
+    ["before the last character", "\0o\0s\0p\0r\0e\0y", `\0${GONE}`],
+  ])("include such a zero byte %s", async (_, text, expected) => {
+    expect(await redact(text, "osprey")).toBe(expected);
+  });
+
+  test.each(["\0", "\0\0\0"])("do not include %j between records", async (gap) => {
+    const text = (middle) => ["PORT=80", `DB_PASSWORD=${middle}`, "HOST=db"].join(gap);
+    expect(await redact(text(password))).toBe(text("[redacted:secret#1]"));
+    expect(await redact(`we saw os${gap}prey there`, "osprey")).not.toContain(GONE);
   });
 });
 
@@ -155,13 +178,17 @@ describe.each([
     expect(await redact(`data: ${block} end`, spaced)).toBe(`data: ${without(block, before)} end`);
   });
 
+  test("under a label in another script", async () => {
+    expect(await redact(pack(`${OPENING}\nПароль: sunflower42\n`))).toContain("[redacted:secret#1]");
+  });
+
   test("of UTF-16", async () => {
     const block = pack(Buffer.from(`${OPENING}${value} was used`, "utf16le"));
     const [start, end] = [Math.floor((50 * 8) / bits), Math.ceil((91 * 8) / bits)];
     expect(await redact(`id: ${block}`, value)).toBe(`id: ${block.slice(0, start)}${GONE}${block.slice(end)}`);
   });
 
-  test.each(["\n", "\r\n    ", "\n    12→", "\n12\t"])("in rows parted by %j", async (gap) => {
+  test.each(["\n", "\r", "\r\n    ", "\n    12→", "\n12\t"])("in rows parted by %j", async (gap) => {
     const wrap = (block) => block.replace(/.{40}(?=.)/g, `$&${gap}`);
     for (const before of [OPENING, OPENING.repeat(2), OPENING.repeat(4)]) {
       const block = pack(before, value, " was used by the job");

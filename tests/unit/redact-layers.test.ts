@@ -25,6 +25,10 @@ describe("a packed block", () => {
     expect(decoded(base64("\0\0\0\0\0\0", prose(30)))).toEqual([`\0\0\0\0\0\0${prose(30)}`]);
   });
 
+  test.each(["is?", "is>"])("of %s is decoded from the alphabet for URLs", (text) => {
+    expect(decoded(Buffer.from(`${text}and7 o`.repeat(8)).toString("base64url"))).toEqual([`${text}and7 o`.repeat(8)]);
+  });
+
   test("is decoded if it is just one probe long", () => {
     expect(decoded(`id: ${Buffer.from("the logs").toString("hex")}`)).toEqual(["the logs"]);
   });

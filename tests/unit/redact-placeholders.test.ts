@@ -73,6 +73,12 @@ describe("an earlier hand-off's placeholders", () => {
     expect(await new Redactor().redact(text)).toBe(text);
   });
 
+  test("are known by a rule with a digit in its name, and by a long number", async () => {
+    expect(await new Redactor().redact(`[redacted:k3s-token#120] ${fakeToken(1)}`)).toBe(
+      "[redacted:k3s-token#120] [redacted:github-token#121]",
+    );
+  });
+
   test("do not shift the findings after them", async () => {
     expect(await new Redactor().redact(`[redacted:secret#2] then ${fakeToken(1)} and so on`)).toBe(
       "[redacted:secret#2] then [redacted:github-token#3] and so on",

@@ -6,6 +6,7 @@ import { Redactor } from "../../src/engine/redact/redactor.ts";
 import { senderRedactor } from "../../src/engine/redact/sender.ts";
 import { scanSession } from "../../src/engine/redact/session.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
+import { intercept } from "../support/faults.ts";
 import { createRandom } from "../support/random.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { transcriptOf } from "../support/transcript.ts";
@@ -40,6 +41,17 @@ describe("a session", () => {
     expect(await sentEvents([call("c1", { command: "c1" })], new Redactor({ values: ["c1"] }))).toEqual([
       call("c1", { command: "[redacted:known-value#1]" }),
     ]);
+  });
+
+  test("keeps the words of its own format, even if known values match them", async () => {
+    const events = [
+      { ...said("user", "Go"), at: "2027-01-04", via: "answer" },
+      call("c1", { subagent: "s1" }),
+      result("c1", ""),
+      { type: "todos", turn: 1, items: [{ text: "Go", status: "done" }] },
+    ];
+    const values = ["2027-01-04", "answer", "shell", "c1", "s1", "ok", "done"];
+    expect(await sentEvents(events, new Redactor({ values }))).toEqual(events);
   });
 
   test("is written with sorted keys, and with valid arguments", async () => {
@@ -96,6 +108,19 @@ describe("a one-word answer", () => {
     expect(await sentEvents(events(password(1)))).toEqual(events("[redacted:secret#1]"));
   });
 
+  test.each([
+    "     1→«{a10}42»\n     2→",
+    "1\t«{a10}42»\n2\t\n",
+    "«1X{a10}42»",
+    "unset, see <a10>42",
+    "<a10>42 is the build that unset it",
+  ])("is told from other output: %j", async (template) => {
+    const marked = createRandom(1).fill(template).value;
+    const asking = call("c1", { kind: "read", path: "secrets/db_password" });
+    const [, { output }] = await sentEvents([asking, result("c1", marked.replace(/[«»]/g, ""))]);
+    expect(output).toBe(marked.replace(/«.*»/, "[redacted:secret#1]"));
+  });
+
   test("belongs to its own call, after any number that were never answered", async () => {
     const unanswered = (from, length) =>
       Array.from({ length }, (_, index) => call(`u${from + index}`, { command: "ls" }));
@@ -127,6 +152,15 @@ test.each([
   ["that is long", ASKED, "unfortunately I-really-only-remember-that it's «{a10}42»"],
   ["in a long sentence", ASKED, "no idea, but the build that failed was <a10>42 I think"],
   ["that is labelled as a hash", ASKED, "sha1=<h40>"],
+  ["with stray spaces", ASKED, "it  is   «{a10}42» \r\nThanks"],
+  ["in quotes", ASKED, 'Use "«{a10}42»".'],
+  ["that a full stop ends", ASKED, "Use «{a10}42»."],
+  ["with a full stop and a quote in it", ASKED, "Use «Xq{a5}.{a5}42»"],
+  ["that is labelled as a hash, in brackets", ASKED, "it is (sha256:<h40>)"],
+  ["that only opens like such a label", ASKED, "«id{a10}42»"],
+  ["with such a label inside it", ASKED, "«Xq7id={a16}42»"],
+  ["to a question that names a setting", "What is spring.datasource.password.v2?", "«{a10}42»"],
+  ["to a question that a long remark follows", `${ASKED} ${"I ask since ".repeat(12)}it is unset`, "«{a10}42»"],
   ["to what was said last", `${ASKED} Never mind. ${"So on. ".repeat(40)}Which build?`, "<a10>42"],
 ])("a reply %s", async (_, question, template) => {
   const marked = createRandom(1).fill(template).value;
@@ -149,6 +183,30 @@ describe("the sender's .env files", () => {
       "notes.txt": `DB_PASSWORD=${password(2)}\n`,
     });
     expect(await redactor.redact(`${password(1)} ${password(2)}`)).toBe(`[redacted:secret#1] ${password(2)}`);
+  });
+
+  test.each([
+    ...[".envrc", ".env-prod", "app.env", ".dev.vars", ".env.district", ".devcontainer/.env"].map((it) => [it, true]),
+    ...["app.v2/.env", "rebuild/.env", "builder/.env"].map((it) => [it, true]),
+    ...["app.env.md", ".environment", "app.dev.vars", ".env.dist", ".devcontainers/.env"].map((it) => [it, false]),
+  ])("include %s: %s", async (file, isRead) => {
+    const redactor = await redactorFor({ [file]: `DB_PASSWORD=${password(1)}\n` });
+    expect(await redactor.redact(password(1))).toBe(isRead ? "[redacted:secret#1]" : password(1));
+  });
+
+  test("are not passed over in silence for a fault that is not the file system's", async () => {
+    const fault = new RangeError("Out of memory.");
+    intercept("readFile", () => Promise.reject(fault));
+    await expect(redactorFor({ ".env": "PORT=80\n" })).rejects.toBe(fault);
+  });
+
+  test("are not read on after an abort", async () => {
+    const box = sandbox();
+    const dana = box.person("dana");
+    box.write("dana/project/.env", "PORT=80\n");
+    await expect(senderRedactor({}, dana.project, dana.context({ signal: AbortSignal.abort() }))).rejects.toThrow(
+      "abort",
+    );
   });
 
   test("are looked for in folders in the order of their names, up to the limits", async () => {

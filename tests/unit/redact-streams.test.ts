@@ -48,6 +48,8 @@ describe("a line of JSON stays JSON", () => {
     ["a member of an indented document", "4711", '  "b": 4711,', `  "b": "${GONE}",`],
     ["in a member that more follow", "nosprey", '  "b": "\\nosprey",', `  "b": "${GONE}",`],
     ["in the key of a member that opens", "nosprey", '  "\\nosprey": {', `  "${GONE}": {`],
+    ["in the key of a member that opens with no space", "nosprey", '"\\nosprey":[', `"${GONE}":[`],
+    ["after a bracket in a string", "4711", '{"a: [":4711}', `{"a: [":"${GONE}"}`],
     ["only beside a number", '"b":', '{"b":4711}', `{"${GONE}":4711}`],
     ["two strings", 'b","c', '["ab","cd","e"]', `["a${GONE}","${GONE}d","e"]`],
     ["the end of an escape", "nosprey", '["a\\t\\nosprey b"]', `["a\\t${GONE} b"]`],
@@ -56,6 +58,7 @@ describe("a line of JSON stays JSON", () => {
     ["what stands between two escapes", "osprey", '["\\nosprey\\n"]', `["\\n${GONE}\\n"]`],
     ["the end of a line", 'b"]\n', '["ab"]\nplain', `["a${GONE}"]\nplain`],
     ["the start of the next line", '\n["c', '["ab"]\n["cd"]', `["ab"]\n["${GONE}d"]`],
+    ["two members", 'b",\n"c', '"a": "b",\n"cd": 1', `"a": "${GONE}",\n"${GONE}d": 1`],
     ["two lines", 'b"]\n["c', '["ab"]\n["cd"]', `["a${GONE}"]\n["${GONE}d"]`],
   ])("when the value is %s", async (_, value, line, expected) => {
     expect(await filtered([line], knowing(value))).toBe(expected);
