@@ -154,7 +154,7 @@ export const isPassphrase = (value: string): boolean =>
   familiarShare(value) === 0 &&
   !/(?:ed|ing|tion|ly|able)\b/.test(value);
 
-const NUMBERED_NAME = /^[A-Za-z]+(?:[_.:/-][A-Za-z\d]+)+$|^\W|[=()<>,;]|^[\da-f]{7,12}$/;
+const NUMBERED_NAME = /^[A-Za-z]+(?:[_.:/-][A-Za-z\d]+)+$|^\W|[=()<>,;]/;
 
 /** Whether a value would be taken for a credential even at some distance from its name. */
 export function isStriking(value: string, meaning: Meaning): boolean {
