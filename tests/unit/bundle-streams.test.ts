@@ -45,3 +45,10 @@ test.runIf(process.platform !== "win32")("written files are not left open", asyn
   for (let index = 0; index < 100; index++) await writeMeasured(join(root, String(index)), []);
   expect(readdirSync("/dev/fd").length).toBeLessThan(before + 50);
 });
+
+test.runIf(process.platform !== "win32")("files that were read are not left open", async () => {
+  const file = sandbox().write("small", "text");
+  const before = readdirSync("/dev/fd").length;
+  for (let index = 0; index < 20; index++) await all(fileChunks(file));
+  expect(readdirSync("/dev/fd").length).toBeLessThan(before + 10);
+});

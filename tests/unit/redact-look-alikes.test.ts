@@ -19,7 +19,7 @@ function knowing(isKnown, { whole = "", start = "", end = "", anywhere = "" }) {
 
 describe("a stand-in", () =>
   knowing(isPlaceholder, {
-    whole: `<db password 2>  <|secret|>  [not set]  (not set)  xxx  zzzz  __DB_PASSWORD__  @DB_PASSWORD@  yourpassword
+    whole: `<db password 2>  <|end▁of▁text|>  [not set]  (not set)  xxx  zzzz  __DB_PASSWORD__  @DB_PASSWORD@  yourpassword
       n/a  todo  sample`,
     end: "sk-000000000000  sk-____  token-here  token_here  changeme  app-dummy-db-secret  fake_secret  7EXAMPLEKEY",
     anywhere: "your-key  your_key",
@@ -37,8 +37,8 @@ test.each(["Xq7_", "center-stage7", "7put-up7", "put-a7", "put-42", "Xq7-here", 
 describe("a template's variable", () =>
   knowing(isReference, {
     whole: `{config.db2}  $1  %s:%s  %s:%s@%s  $config{db2}  $user:$pass  $user:$pass@$host  %s  %-12.4f  %DB_PASS2%
-      $(db2  $A1B2C3D4E5  $db->password  /opt2/amber/bison`,
-    start: "${DB_  #{db  <?php  :ref:  $Config::  $(cat db2)  $(db2)  `cat db2",
+      $(db2  $A1B2C3D4E5  @APP2027_KEY  $db->password  /opt2/amber/bison`,
+    start: "${DB_  #{db  <?php  :ref:`db2`  $Config2::get(2)  $(cat db2)  $(db2)  `cat db2",
     anywhere: String.raw`{{ db2 }}  {% db2 %}  <%= db2 %>  %(db2)s  %{db2}  \(db2)  <DB_PASS>  <db_pass>  <AdminPassWord>`,
   }));
 
@@ -59,7 +59,7 @@ describe("another kind of thing", () => {
     start: "1.2.3-beta.4  2027-01-04T12:00  //input[  RFC3339",
   });
 
-  test.each(["Xq7<Zp>k9", "Xq7<K>k9", "Xq7<7Zp>k9", "Xq7<abcZ9>"])("%s is none", (value) =>
+  test.each(["Xq7<Zp>k9", "Xq7<K>k9", "Xq7<7Zp>k9", "Xq7<abcZ9>", "`oak7Xq"])("%s is none", (value) =>
     expect(isReference(value)).toBe(false),
   );
 });

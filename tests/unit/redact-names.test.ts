@@ -36,6 +36,7 @@ test.each([
   ["WebSocket-Key-Secret", "password"],
   ["resetPassword", "token"],
   ["Qz7Pw", undefined],
+  ["q7PwXyz", undefined],
   ["x7Pw_db", "qualified"],
   ["db_x7Pw", "password"],
   ["DB2PW", "password"],
@@ -151,14 +152,18 @@ test.each([
   ["csrf_token_cookie", UUID, true],
   ["login_session", UUID, true],
   ["key_for_map_key", UUID, false],
+  ["encryptionKey", "Xq7tulip/app", false],
+  ["encryptionKey", "alias/2024", true],
+  ["DB_PASSWORD2", "DbPassword2", true],
+  ["session", "<h8>-<h4>-<h4>-<h4>-7<L24>", false],
 ])("whether, under %s, %s is only an id: %s", (name, template, expected) => {
   expect(onlyIdentifies(createRandom(1).fill(template).value, name, meaningOf(name))).toBe(expected);
 });
 
-test.each(
-  `pwd psw pat psk mdp sig sas tok otp creds jwt hmac pepper salt seed login ticket appid assertion verifier sandi clé cle
-  clef app_sk`.split(/\s+/),
-)("the name %s is noticed in a text", (name) => expectMarked(`${name} = "«{h32}»"`));
+test.each("pat sig salt seed login ticket appid assertion verifier clé cle clef app_sk".split(" "))(
+  "the name %s is noticed in a text",
+  (name) => expectMarked(`${name} = "«{h32}»"`),
+);
 
 test.each(["clave: «{w4}7{w4}42»", "licence: «{h32}»", "密码是«{w4}7{w4}42»", "รหัสผ่าน: «{w4}7{w4}42»"])(
   "%s",

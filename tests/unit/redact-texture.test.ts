@@ -5,6 +5,7 @@ import {
   isMixedRandom,
   isRandom,
   isSequence,
+  isUuid,
   isWords,
   wordShare,
 } from "../../src/engine/redact/judge/texture.ts";
@@ -77,6 +78,7 @@ test.each([
   "pfnGetDxgiVkWsiCmdBufferQueue",
   "glXGetFBConfigFromVisualSGIX",
   "lpszWndClassNameHwndMdiCtl",
+  "XQ7Kw9ZPJV",
   createRandom(1).chars("h", 32),
   createRandom(1).chars("U", 32),
 ])("%s is not random in both cases", (name) => expect(isMixedRandom(name)).toBe(false));
@@ -102,6 +104,14 @@ test.each([
   ["user_osprey", 0.5],
   ["4711", 0],
 ])("the share of %s that any program might hold is %d", (text, share) => expect(familiarShare(text)).toBe(share));
+
+test.each([
+  ["%", true],
+  ["Xq7%", false],
+  ["%Xq7", false],
+])("whether a UUID written as %s is only that: %s", (written, expected) => {
+  expect(isUuid(written.replace("%", createRandom(1).uuid()))).toBe(expected);
+});
 
 test.each([
   ["0123456789", true],

@@ -57,7 +57,7 @@ describe("assigned to a password", () =>
       "oak-amber.bison",
       "amber.bison-oak",
       "oakNEST",
-      "kOAKnest",
+      "kTULIPfield",
       "Xq7-{d4}-{d4}-{d4}-{d4}",
       "[redacted:jwt#1]-Xq7{a9}",
     ],
@@ -138,6 +138,7 @@ describe("loosely joined to a password", () =>
       "OspreyNest!+",
       "OspreyNest+",
       "ospreyNest!",
+      "Ospreys!",
     ],
   }));
 
@@ -244,6 +245,7 @@ describe("after a vendor's mark", () =>
     ],
     leaves: [
       "qzx-jkv-wqz-x7k",
+      "qzx-jkv-wqz-xkq-jvw",
       "{d12}",
       "0123456789012345",
       "ACCESS2TOKEN2VALUE",

@@ -232,4 +232,6 @@ test.each([
   "token=«X?7k@Z<q» ok",
   "password = «gHXB7mb(»",
   "password = decode64(x7q,k9z)",
+  "password: «fjord#?»",
+  "token=«(3XQ7KZJv*W» ok",
 ])("a program's expression, and a password that opens like one: %j", expectMarked);
