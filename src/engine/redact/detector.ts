@@ -103,11 +103,13 @@ class Inside {
 /** Stands for the next long run where there is none. No string is this long, and V8 keeps it as an integer. */
 const NO_RUN = 2 ** 30 - 1;
 
+const NOTHING_DONE = RULES.map(() => 0);
+
 /** Runs rules over one text, none of them twice over the same stretch. */
 class RuleRunner {
   readonly hits: Hit[] = [];
   readonly #text: string;
-  readonly #doneUpTo: number[] = new Array(RULES.length).fill(0);
+  readonly #doneUpTo = NOTHING_DONE.slice();
   #rank = 0;
 
   constructor(text: string) {

@@ -19,7 +19,7 @@ const FOLD = 0x20202020;
 const PAIRS = 4;
 const GROUPS = 8;
 const STRETCH = 1 << 14;
-const STOPS = new Int32Array(STRETCH + PAIRS);
+const STOPS = new Int32Array(STRETCH + 2 * PAIRS);
 
 /** Short keywords are grouped by length, since the pairs that they lack must pass. Long ones go by their initial. */
 const groupOf = (text: string) =>
@@ -46,8 +46,7 @@ const maskOf = (bytes: number) => (bytes >= 4 ? -1 : bytes <= 0 ? 0 : (1 << (8 *
 const ASCII = /^[\0-~]*$/;
 
 export class Keywords<Owner> {
-  readonly #sieve = new Int32Array(0x10000);
-  readonly #lacking = bitsOfLackingPairs();
+  readonly #sieve = new Int32Array(0x10000).fill(bitsOfLackingPairs());
   /** For each opening pair, the number of its list in `#lists`. */
   readonly #openings = new Uint16Array(0x10000);
   readonly #lists: Keyword<Owner>[][] = [[]];
@@ -95,9 +94,11 @@ export class Keywords<Owner> {
     const view = viewOf(bytes);
     const { length } = text;
     for (let from = 0; from < length; from += STRETCH) {
-      const stops = sift(view, from, Math.min(length, from + STRETCH), this.#sieve, this.#lacking, STOPS);
+      const to = Math.min(length, from + STRETCH);
+      const stops = sift(view, from, to, this.#sieve);
       for (let stop = 0; stop < stops; stop++) {
         const at = STOPS[stop] as number;
+        if (at >= to) break;
         const head = view.getInt32(at, true);
         const tail = view.getInt32(at + 4, true);
         const list = this.#lists[this.#openings[head & 0xffff] as number] as Keyword<Owner>[];
@@ -126,15 +127,24 @@ function standsAt({ text: keyword, endsWord }: Keyword<unknown>, text: string, a
 }
 
 /**
- * Fills `stops` with the positions at which a keyword may start. It spells out its constants (8 groups, 4 pairs) and
- * calls nothing: either would halve its speed.
+ * Fills `STOPS` with the positions at which a keyword may start, four bytes at a time. It spells out its constants (8
+ * groups, 4 pairs) and calls nothing: either would halve its speed.
  */
-function sift(view: DataView, from: number, to: number, sieve: Int32Array, lacking: number, stops: Int32Array): number {
+function sift(view: DataView, from: number, to: number, sieve: Int32Array): number {
   let filled = 0;
   let state = 0;
-  for (let at = from; at < to + 3; at++) {
-    state = ((state >> 8) | -0x1000000) & ((sieve[view.getUint16(at, true)] as number) | lacking);
-    if ((state & 255) !== 0) stops[filled++] = at - 3;
+  for (let at = from, word = view.getInt32(at, true); at < to + 3; at += 4) {
+    const next = view.getInt32(at + 4, true);
+    const first = ((state >> 8) | -0x1000000) & (sieve[word & 0xffff] as number);
+    const second = ((first >> 8) | -0x1000000) & (sieve[(word >> 8) & 0xffff] as number);
+    const third = ((second >> 8) | -0x1000000) & (sieve[word >>> 16] as number);
+    state = ((third >> 8) | -0x1000000) & (sieve[(word >>> 24) | ((next & 255) << 8)] as number);
+    word = next;
+    if (((first | second | third | state) & 255) === 0) continue;
+    if (first & 255) STOPS[filled++] = at - 3;
+    if (second & 255) STOPS[filled++] = at - 2;
+    if (third & 255) STOPS[filled++] = at - 1;
+    if (state & 255) STOPS[filled++] = at;
   }
   return filled;
 }
