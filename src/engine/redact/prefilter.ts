@@ -38,12 +38,11 @@ function isBusy(bytes: Uint8Array, start: number, end: number): boolean {
     digits += kind & DIGIT;
     changes += ((kind ^ previous) | ((kind >> 2) & (previous >> 1))) & 1;
     part = (part + 1) * ((kind + 7) >> 3);
+    if (digits >= 6 || changes >= 10) return true;
     if (part > longestPart) longestPart = part;
     previous = kind;
   }
-  return (
-    digits >= 6 || changes * 6 >= end - start || changes >= 10 || (longestPart >= 20 && changes * 8 >= longestPart)
-  );
+  return changes * 6 >= end - start || (longestPart >= 20 && changes * 8 >= longestPart);
 }
 
 /** However it lies, a long run fills this many of the text's four-byte words. */
