@@ -21,8 +21,9 @@ type ToolShape =
 export type ToolTable = Readonly<Record<string, ToolShape | ToolShape[]>>;
 
 export function callOf(table: ToolTable, id: string, tool: string, input: JsonObject): Call {
-  const shapes = Object.hasOwn(table, tool) ? [table[tool] ?? []].flat() : [];
-  const fields = shapes.map((shape) => fieldsOf(shape, input)).find(Boolean);
+  const known = (Object.hasOwn(table, tool) && table[tool]) || [];
+  let fields: ReturnType<typeof fieldsOf>;
+  for (const shape of Array.isArray(known) ? known : [known]) fields ??= fieldsOf(shape, input);
   return { type: "call", id, tool, ...(fields ?? { kind: "other", input: otherArguments(input) }) };
 }
 

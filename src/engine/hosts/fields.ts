@@ -9,8 +9,8 @@ export const asInteger = (value: unknown): number | undefined =>
 
 /** The arguments that are left once the neutral fields have taken theirs, if there are any. */
 export function otherArguments(input: JsonObject, ...taken: string[]): JsonObject | undefined {
-  const rest = Object.entries(input).filter(([name]) => !taken.includes(name));
-  return rest.length > 0 ? Object.fromEntries(rest) : undefined;
+  const rest = Object.keys(input).filter((name) => !taken.includes(name));
+  return rest.length > 0 ? Object.fromEntries(rest.map((name) => [name, input[name]])) : undefined;
 }
 
 /** Every string in a JSON value as one text to learn from, each beside its key. */

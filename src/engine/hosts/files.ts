@@ -1,5 +1,4 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
-import { readFile, realpath, stat } from "node:fs/promises";
+import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Context } from "../context.ts";
 import { Failure, systemCode } from "../errors.ts";
@@ -62,19 +61,19 @@ export function checkSessionSize(bytes: number, { limits }: Context): void {
 }
 
 /** The plain file at `path` under a session's own folder, reached through no link. A record can name any file. */
-export async function sideFile(folder: string, ...path: string[]): Promise<string | undefined> {
+export function sideFile(folder: string, ...path: string[]): string | undefined {
   if (path.some((name) => name !== basename(name) || name === "..")) return undefined;
   try {
-    const expected = join(await realpath(dirname(folder)), basename(folder), ...path);
-    return (await realpath(expected)) === expected && (await stat(expected)).isFile() ? expected : undefined;
+    const expected = join(realpathSync.native(dirname(folder)), basename(folder), ...path);
+    return realpathSync.native(expected) === expected && statSync(expected).isFile() ? expected : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** The text of a side file, unless it is missing, elsewhere or larger than one record may be. */
-export async function readSideFile(folder: string, path: string[], context: Context): Promise<string | undefined> {
-  const file = await sideFile(folder, ...path);
-  if (!file || (await stat(file)).size > context.limits.recordBytes) return undefined;
-  return readFile(file).then(decodeText, () => undefined);
+export function readSideFile(folder: string, path: string[], context: Context): string | undefined {
+  const file = sideFile(folder, ...path);
+  if (!file || (fileFacts(file)?.bytes ?? 0) > context.limits.recordBytes) return undefined;
+  return unlessUnreadable(() => decodeText(readFileSync(file)));
 }

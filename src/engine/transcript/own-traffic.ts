@@ -23,6 +23,7 @@ export class OwnCallFilter {
       else if (event.type === "result") this.#unanswered.delete(event.call);
       else if (startsTurn(event)) return [...this.release(), item];
     }
+    if (this.#held.length + this.#unanswered.size === 0) return [item];
     this.#held.push(item);
     return this.#unanswered.size > 0 ? [] : this.release();
   }

@@ -77,9 +77,10 @@ export class PortablePaths {
   /** A copy without the fields that are `undefined`. */
   #fields(fields: object): JsonObject {
     const copy: JsonObject = {};
-    for (const [key, field] of Object.entries(fields)) {
+    for (const key in fields) {
+      const field = (fields as JsonObject)[key];
       if (field === undefined) continue;
-      copy[key] = key === "changes" ? field.map((change: Change) => this.#fields(change)) : this.#value(field);
+      copy[key] = key === "changes" ? (field as Change[]).map((change) => this.#fields(change)) : this.#value(field);
     }
     return copy;
   }
@@ -89,6 +90,6 @@ export class PortablePaths {
     if (typeof value === "string") return this.text(value);
     if (Array.isArray(value)) return value.map((child) => this.#value(child));
     if (!isObject(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, child]) => [this.text(key), this.#value(child)]));
+    return Object.fromEntries(Object.keys(value).map((key) => [this.text(key), this.#value(value[key])]));
   }
 }

@@ -66,21 +66,25 @@ export class Transcriber {
   #take(item: Item, observe: (event: Event) => void): Numbered[] {
     if ("unsent" in item) return [item];
     if ("event" in item) {
-      return withoutCheckpoints(item.event)
-        .flatMap(recogniseInherited)
-        .map((raw) => {
-          this.#cut ||= this.#info.events >= this.#until;
-          if (this.#cut) return { unsent: stringsOf(raw) };
-          const event = this.#number(raw);
-          observe(event);
-          return { event };
-        });
+      const taken: Numbered[] = [];
+      for (const kept of withoutCheckpoints(item.event)) {
+        for (const raw of recogniseInherited(kept)) taken.push(this.#takeEvent(raw, observe));
+      }
+      return taken;
     }
     if (this.#cut) return [];
     if ("skipped" in item) this.skipped[item.skipped] = (this.skipped[item.skipped] ?? 0) + 1;
     else if ("title" in item) this.#info.title = this.paths.text(item.title);
     else this.#branch = item.branch;
     return [];
+  }
+
+  #takeEvent(raw: RawEvent, observe: (event: Event) => void): Numbered {
+    this.#cut ||= this.#info.events >= this.#until;
+    if (this.#cut) return { unsent: stringsOf(raw) };
+    const event = this.#number(raw);
+    observe(event);
+    return { event };
   }
 
   #number(raw: RawEvent): Event {
@@ -95,7 +99,8 @@ export class Transcriber {
       info.endedAt = at;
     }
     raw.at = at;
-    const event: Event = Object.assign(this.paths.event(raw), { turn: info.turns });
+    const event = this.paths.event(raw) as Event;
+    event.turn = info.turns;
     if (event.subagent !== undefined) event.subagent = this.#callId(event.subagent);
     if (event.type === "result") event.call = this.#callId(event.call);
     if (event.type === "call") {

@@ -6,12 +6,12 @@ import { spoken } from "../calls.ts";
 import { asObject, asText, stringsOf } from "../fields.ts";
 import { readSideFile } from "../files.ts";
 import { blocksOf, classify, contentOf, isImage, summaryIn, textOf, withoutHarness } from "./messages.ts";
+import { detailsOf } from "./skim.ts";
 import { Tools } from "./tools.ts";
 
 const SPILLED = /^(?:Exit code \d+\n)?(?=<persisted-output>\n[^\n]*saved to: [^\n]*?([^\n\\/]+)\n)/;
 
 const events = (list: RawEvent[]): Item[] => list.map((event) => ({ event }));
-const images = (blocks: JsonObject[]): Item[] => blocks.filter(isImage).map(() => ({ skipped: "image" }));
 
 /** What the model saw or wrote in a record that does not travel. */
 export const unsentText = (record: JsonObject): string =>
@@ -41,18 +41,22 @@ export class Conversation {
     if (asObject(record.message).model === "<synthetic>") {
       return record.isApiErrorMessage ? events([{ type: "notice", text: textOf(blocks) }]) : [];
     }
-    return blocks.flatMap((block): Item[] => {
-      if (block.type === "text") return spoken(asText(block.text));
-      if (block.type === "thinking" || block.type === "redacted_thinking")
-        return [{ unsent: asText(block.thinking) ?? "" }];
-      if (block.type !== "tool_use") return [{ skipped: "unknown" }, { unsent: stringsOf(block) }];
-      const id = asText(block.id) ?? "";
-      const told = events(this.#tools.call(id, asText(block.name) ?? "", asObject(block.input)));
-      return this.#tools.absorbs(id) ? [...told, { unsent: stringsOf(block.input) }] : told;
-    });
+    const items: Item[] = [];
+    for (const block of blocks) items.push(...this.#uttered(block));
+    return items;
   }
 
-  async user(record: JsonObject): Promise<Item[]> {
+  #uttered(block: JsonObject): Item[] {
+    if (block.type === "text") return spoken(asText(block.text));
+    if (block.type === "thinking" || block.type === "redacted_thinking")
+      return [{ unsent: asText(block.thinking) ?? "" }];
+    if (block.type !== "tool_use") return [{ skipped: "unknown" }, { unsent: stringsOf(block) }];
+    const id = asText(block.id) ?? "";
+    const told = events(this.#tools.call(id, asText(block.name) ?? "", asObject(block.input)));
+    return this.#tools.absorbs(id) ? [...told, { unsent: stringsOf(block.input) }] : told;
+  }
+
+  user(record: JsonObject): Item[] {
     const blocks = contentOf(record);
     if (record.isCompactSummary) {
       const { own, harness } = withoutHarness(textOf(blocks));
@@ -60,17 +64,15 @@ export class Conversation {
     }
     if (record.isMeta) return [{ unsent: unsentText(record) }];
     const items: Item[] = [];
+    let via: "mid-turn" | undefined;
     for (const block of blocks) {
-      if (block.type === "tool_result")
-        items.push(...(await this.#result(block, () => asObject(record.toolUseResult))));
-      else if (block.type !== "text" && !isImage(block)) items.push({ skipped: "unknown" });
+      if (block.type === "tool_result") {
+        items.push(...this.#result(block, () => detailsOf(record)));
+        via = "mid-turn";
+      } else if (block.type !== "text") items.push({ skipped: isImage(block) ? "image" : "unknown" });
     }
-    const answersCall = blocks.some((block) => block.type === "tool_result");
-    return [
-      ...items,
-      ...images(blocks),
-      ...this.said(textOf(blocks), answersCall ? "mid-turn" : undefined, asText(record.uuid)),
-    ];
+    items.push(...this.said(textOf(blocks), via, asText(record.uuid)));
+    return items;
   }
 
   said(whole: string, via: "mid-turn" | undefined, id = ""): Item[] {
@@ -91,18 +93,21 @@ export class Conversation {
     return [{ unsent: harness }, { event }];
   }
 
-  async #result(block: JsonObject, details: () => JsonObject): Promise<Item[]> {
+  #result(block: JsonObject, details: () => JsonObject): Item[] {
     const id = asText(block.tool_use_id) ?? "";
     const content = blocksOf(block.content);
     const { own, harness } = withoutHarness(textOf(content));
-    const items: Item[] = [...images(content), { unsent: this.#tools.absorbs(id) ? own + harness : harness }];
+    const items: Item[] = content.filter(isImage).map(() => ({ skipped: "image" }));
+    items.push({ unsent: this.#tools.absorbs(id) ? own + harness : harness });
     let output = own;
     const [exitLine, name] = SPILLED.exec(own) ?? [];
     if (name) {
-      const whole = await readSideFile(this.#folder, ["tool-results", name.trim()], this.#context);
+      const whole = readSideFile(this.#folder, ["tool-results", name.trim()], this.#context);
       if (whole === undefined) items.push({ skipped: "side-file" });
       else output = exitLine + whole;
     }
-    return [...items, ...events(this.#tools.result({ id, output, failed: block.is_error === true, details }))];
+    for (const event of this.#tools.result({ id, output, failed: block.is_error === true, details }))
+      items.push({ event });
+    return items;
   }
 }

@@ -18,8 +18,14 @@ export const contentOf = (record: JsonObject): JsonObject[] => blocksOf(asObject
 
 export const isImage = (block: JsonObject): boolean => block.type === "image" || block.type === "document";
 
-export const textOf = (blocks: JsonObject[]): string =>
-  blocks.flatMap((block) => (isImage(block) ? IMAGE_NOTE : (asText(block.text) ?? []))).join("\n");
+export function textOf(blocks: JsonObject[]): string {
+  let whole: string | undefined;
+  for (const block of blocks) {
+    const text = isImage(block) ? IMAGE_NOTE : asText(block.text);
+    if (text !== undefined) whole = whole === undefined ? text : `${whole}\n${text}`;
+  }
+  return whole ?? "";
+}
 
 function between(text: string, tag: string): string | undefined {
   const start = text.indexOf(`<${tag}>`);

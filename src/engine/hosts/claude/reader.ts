@@ -5,7 +5,7 @@ import { asText } from "../fields.ts";
 import { fileFacts, readBytes, recordsIn, unlessUnreadable } from "../files.ts";
 import type { SessionEntry, SessionReader } from "../host.ts";
 import { typedText } from "./messages.ts";
-import { FileReading, leftOverSubagents, openSource, titleOf } from "./records.ts";
+import { FileReading, type Source, sourceOf, titleOf } from "./records.ts";
 import { isCoworkPrivate, projectSlug, sessionFiles } from "./storage.ts";
 import { subagentFiles } from "./subagents.ts";
 
@@ -17,6 +17,17 @@ const idOf = (file: string) => basename(file, ".jsonl");
 /** After a rename the early records name a folder that is gone; the one that the file is kept under is the project. */
 const projectOf = (file: string, folders: string[]) =>
   folders.find((folder) => projectSlug(folder) === basename(dirname(file))) ?? folders[0];
+
+/** What the client makes of a full path. */
+const SLUG = /^[A-Za-z]?-/;
+
+/** The first record nearly always tells. The outline can then wait, and be made while the scanning thread starts. */
+async function workingFolder({ file, outline }: Source): Promise<string | undefined> {
+  const first = firstInHead(file, '"cwd"', (record) => asText(record.cwd));
+  const keptUnder = basename(dirname(file));
+  if (first !== undefined && (projectSlug(first) === keptUnder || !SLUG.test(keptUnder))) return first;
+  return projectOf(file, (await outline()).folders);
+}
 
 function opening(file: string): { cwd: string | undefined; prompt: string | undefined } {
   let cwd: string | undefined;
@@ -57,17 +68,14 @@ export default {
 
   async open({ file }, context) {
     if (!file) throw new Failure("bug", "A Claude Code session is opened by its file.");
-    const source = await openSource(file, context);
+    const source = sourceOf(file, context);
     const folder = join(dirname(file), idOf(file));
+    const subagents = await subagentFiles(folder, context);
     return {
       host: "claude",
       id: idOf(file),
-      cwd: projectOf(file, source.outline.folders),
-      async *items() {
-        const session = { folder, context, subagents: new Set(await subagentFiles(folder, context)) };
-        yield* new FileReading(source, session).items();
-        yield* leftOverSubagents(session);
-      },
+      cwd: await workingFolder(source),
+      items: () => new FileReading(source, { folder, context, subagents: new Set(subagents) }).items(),
     };
   },
 } satisfies SessionReader;

@@ -7,7 +7,7 @@ import { readingOf } from "../progress.ts";
 import { Conversation, unsentText } from "./conversation.ts";
 import { blocksOf, queuedCommand, textOf } from "./messages.ts";
 import { type Outline, outline } from "./outline.ts";
-import { withLazyDetails } from "./skim.ts";
+import { detailsOf, withLazyDetails } from "./skim.ts";
 import type { SubagentFile } from "./subagents.ts";
 
 /** Known, and not part of the conversation. Any other kind is counted as not understood. */
@@ -17,7 +17,8 @@ const BOOKKEEPING =
 export interface Source {
   file: string;
   range: ReturnType<typeof readingOf>;
-  outline: Outline;
+  /** Takes a pass over the file, the first time. */
+  outline(): Promise<Outline>;
 }
 
 export interface Session {
@@ -50,6 +51,7 @@ export class FileReading {
   async *items(): AsyncGenerator<Item> {
     const { context } = this.#session;
     const { file, range } = this.#source;
+    const outline = await this.#source.outline();
     let number = 0;
     for await (const batch of lineBatches(file, { ...range, maxBytes: context.limits.recordBytes })) {
       context.signal?.throwIfAborted();
@@ -58,14 +60,14 @@ export class FileReading {
         const record = withLazyDetails(line, context) ?? parseRecord(line, context);
         if (typeof record === "string") yield { skipped: record };
         if (typeof record !== "object") continue;
-        for (const item of await this.#record(record, position)) {
+        for (const item of this.#record(record, position, outline)) {
           if ("unsent" in item && !item.unsent) continue;
           if ("event" in item) {
             const { event } = item;
             event.at = asText(record.timestamp);
             if (event.type === "call" && event.kind === "subagent") this.#delegated.set(event.id, event.input?.prompt);
             if (event.type === "result" && this.#delegated.has(event.call)) {
-              yield* this.#subagentOf(event.call, asObject(record.toolUseResult).agentId);
+              yield* this.#subagentOf(event.call, detailsOf(record).agentId);
             }
           }
           yield item;
@@ -73,10 +75,10 @@ export class FileReading {
       }
     }
     for (const call of [...this.#delegated.keys()]) yield* this.#subagentOf(call, undefined);
+    if (this.#subagent === undefined) yield* leftOverSubagents(this.#session);
   }
 
-  async #record(record: JsonObject, line: number): Promise<Item[]> {
-    const { outline } = this.#source;
+  #record(record: JsonObject, line: number, outline: Outline): Item[] {
     const title = titleOf(record);
     if (title) return [{ title }];
     const standing = outline.standing(line);
@@ -91,7 +93,7 @@ export class FileReading {
       // Early clients wrote a subagent's records into the session's own file.
       const inline = record.isSidechain === true && !outline.sidechain;
       const subagent = inline ? ([...this.#delegated.keys()].at(-1) ?? "unknown") : this.#subagent;
-      return [...this.#branchChange(record), ...(await this.#speech(record, subagent))];
+      return this.#branchChange(record).concat(this.#speech(record, subagent));
     }
     if (record.type === "progress") return this.#progress(record);
     if (record.type === "attachment") return this.#midTurn(queuedCommand(record), stringsOf(record.attachment));
@@ -103,16 +105,16 @@ export class FileReading {
   }
 
   #conversation(subagent: string | undefined): Conversation {
-    const conversation =
-      this.#conversations.get(subagent) ?? new Conversation(this.#session.folder, this.#session.context);
-    this.#conversations.set(subagent, conversation);
+    const known = this.#conversations.get(subagent);
+    const conversation = known ?? new Conversation(this.#session.folder, this.#session.context);
+    if (!known) this.#conversations.set(subagent, conversation);
     return conversation;
   }
 
-  async #speech(record: JsonObject, subagent: string | undefined): Promise<Item[]> {
+  #speech(record: JsonObject, subagent: string | undefined): Item[] {
     const conversation = this.#conversation(subagent);
     if (typeof record.message !== "object") return [{ skipped: "unknown" }];
-    const items = record.type === "user" ? await conversation.user(record) : conversation.assistant(record);
+    const items = record.type === "user" ? conversation.user(record) : conversation.assistant(record);
     if (subagent) for (const item of items) if ("event" in item) item.event.subagent = subagent;
     return items;
   }
@@ -128,7 +130,7 @@ export class FileReading {
   }
 
   /** Progress records repeat a subagent's conversation, which is all there is when its own file is gone. */
-  async #progress(record: JsonObject): Promise<Item[]> {
+  #progress(record: JsonObject): Item[] {
     const { type, agentId, message } = asObject(record.data);
     const call = asText(record.parentToolUseID);
     if (type !== "agent_progress" || !call || !this.#delegated.has(call) || this.#fileOf(call, agentId)?.file)
@@ -150,17 +152,18 @@ export class FileReading {
     if (!found) return;
     this.#session.subagents.delete(found);
     if (!found.file) return yield { skipped: "side-file" };
-    yield* new FileReading(await openSource(found.file, this.#session.context), this.#session, call).items();
+    yield* new FileReading(sourceOf(found.file, this.#session.context), this.#session, call).items();
   }
 }
 
-export async function openSource(file: string, context: Context): Promise<Source> {
+export function sourceOf(file: string, context: Context): Source {
   const range = readingOf(file, context);
-  return { file, range, outline: await outline(file, range.end, context) };
+  let made: Promise<Outline> | undefined;
+  return { file, range, outline: () => (made ??= outline(file, range.end, context)) };
 }
 
 /** Subagents that no live call started, such as a rewound one's. Values are still learned from them. */
-export async function* leftOverSubagents({ subagents, context }: Session): AsyncGenerator<Item> {
+async function* leftOverSubagents({ subagents, context }: Session): AsyncGenerator<Item> {
   for (const { file } of subagents) {
     if (!file) continue;
     for await (const record of readRecords(file, context))

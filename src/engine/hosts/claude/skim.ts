@@ -37,7 +37,9 @@ export function withLazyDetails(line: Buffer | undefined, context: Context): Jso
   const record = parseRecord(line.subarray(0, cut + 1), context);
   line.write(",", cut);
   if (typeof record !== "object" || record.type !== "user" || !record.timestamp) return undefined;
-  return Object.defineProperty(record, "toolUseResult", {
-    get: () => asObject(parseRecord(line, context)).toolUseResult,
-  });
+  record.toolUseResult = () => asObject(parseRecord(line, context)).toolUseResult;
+  return record;
 }
+
+export const detailsOf = ({ toolUseResult }: JsonObject): JsonObject =>
+  asObject(typeof toolUseResult === "function" ? toolUseResult() : toolUseResult);

@@ -26,8 +26,8 @@ export async function subagentFiles(folder: string, context: Context): Promise<S
   for (const path of children(join(folder, "subagents"))) {
     const agentId = /^agent-(.+)\.jsonl$/.exec(basename(path))?.[1];
     if (!agentId) continue;
-    const file = await sideFile(folder, "subagents", basename(path));
-    const description = await readSideFile(folder, ["subagents", `agent-${agentId}.meta.json`], context);
+    const file = sideFile(folder, "subagents", basename(path));
+    const description = readSideFile(folder, ["subagents", `agent-${agentId}.meta.json`], context);
     const [meta] = recordsIn(description?.replaceAll("\n", " ") ?? "");
     const call = asText(meta?.toolUseId);
     found.push({ agentId, file, call, brief: file && !call ? await firstPrompt(file, context) : undefined });

@@ -30,13 +30,12 @@ export class Conversation {
     this.#tools = new Tools(context);
   }
 
-  async read(record: JsonObject): Promise<Item[]> {
+  read(record: JsonObject): Item[] {
     const data = asObject(record.data);
     if (record.type === "subagent.started" && record.agentId)
       this.#subagents.set(record.agentId, asText(data.toolCallId));
     const subagent = asText(data.parentToolCallId) ?? this.#subagents.get(record.agentId) ?? asText(record.agentId);
-    const items =
-      record.type === "tool.execution_complete" ? await this.#tools.result(data) : this.#items(record, data);
+    const items = record.type === "tool.execution_complete" ? this.#tools.result(data) : this.#items(record, data);
     return placed(items, asText(record.timestamp), subagent);
   }
 

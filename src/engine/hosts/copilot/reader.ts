@@ -59,7 +59,7 @@ export default {
         const conversation = new Conversation(context);
         for await (const record of readRecords(file, context, range)) {
           if (typeof record === "string") yield { skipped: record };
-          else for (const item of await conversation.read(record)) yield item;
+          else for (const item of conversation.read(record)) yield item;
         }
       },
     };

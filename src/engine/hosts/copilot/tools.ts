@@ -65,7 +65,7 @@ export class Tools {
     return [{ event }];
   }
 
-  async result(data: JsonObject): Promise<Item[]> {
+  result(data: JsonObject): Item[] {
     const id = asText(data.toolCallId) ?? "";
     const { name, input } = this.#awaited.get(id) ?? {};
     this.#awaited.delete(id);
@@ -93,7 +93,7 @@ export class Tools {
     const exitCode = asInteger(asObject(data.shellExecution).exitCode) ?? (exit ? Number(exit) : undefined);
     // The file is there for as long as Copilot runs.
     const spilled = SPILLED.exec(seen)?.[1];
-    const saved = spilled && (await readSideFile(this.#context.env.TMPDIR || tmpdir(), [spilled], this.#context));
+    const saved = spilled && readSideFile(this.#context.env.TMPDIR || tmpdir(), [spilled], this.#context);
     const images = asObjects(result.binaryResultsForLlm);
     const output = [saved ?? seen.slice(0, seen.length - ending.length), ...images.map(() => IMAGE_NOTE)].join("\n");
     return [

@@ -31,7 +31,7 @@ async function subagentFiles(file: string): Promise<Map<string | undefined, stri
   const found = new Map<string | undefined, string>();
   if (basename(dirname(file)) !== idOf(file)) return found;
   for (const path of children(join(dirname(file), "subagents"))) {
-    const own = await sideFile(dirname(file), "subagents", basename(path));
+    const own = sideFile(dirname(file), "subagents", basename(path));
     if (own) found.set(firstInHead(own, '"user"', typedText), own);
   }
   return found;

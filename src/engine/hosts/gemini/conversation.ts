@@ -103,7 +103,7 @@ export class Conversation {
     yield* here(calls.flatMap((call) => this.#tools.call(call)));
     for (const call of calls) {
       yield* this.#subagentOf(call);
-      yield* here(await this.#tools.result(call));
+      yield* here(this.#tools.result(call));
     }
   }
 
@@ -148,7 +148,7 @@ export class Conversation {
     const id = asText(call.agentId);
     if (!id || this.#session.seen.has(id)) return;
     this.#session.seen.add(id);
-    const file = await sideFile(this.#session.folder, this.#source.id, `${id}.jsonl`);
+    const file = sideFile(this.#session.folder, this.#source.id, `${id}.jsonl`);
     if (file) yield* new Conversation({ file, id, isDocument: false }, this.#session, asText(call.id)).items();
     else yield { skipped: "side-file" };
   }

@@ -83,7 +83,7 @@ export class Tools {
     return [{ event }];
   }
 
-  async result(call: JsonObject): Promise<Item[]> {
+  result(call: JsonObject): Item[] {
     if (!isFinished(call)) return [];
     const id = asText(call.id) ?? "";
     const { output, error, ...other } = asObject(responseOf(call).response);
@@ -109,13 +109,13 @@ export class Tools {
       }
     }
     if (call.status === "cancelled" && output === undefined) return [unsent, ...rejectionOf(id)];
-    return [unsent, ...(await this.#outcome(id, call, own))];
+    return [unsent, ...this.#outcome(id, call, own)];
   }
 
-  async #outcome(id: string, call: JsonObject, seen: string): Promise<Item[]> {
+  #outcome(id: string, call: JsonObject, seen: string): Item[] {
     const [notice = "", name] = SPILLED.exec(seen) ?? [];
     const { folder, path } = this.#spilled;
-    const saved = name && (await readSideFile(folder, [...path, name], this.#context));
+    const saved = name && readSideFile(folder, [...path, name], this.#context);
     const text = unwrapped(saved ?? seen.slice(notice.length));
     const isShell = call.name === "run_shell_command";
     const outcome: Outcome = isShell ? shellOutcome(text) : { output: call.agentId ? reportIn(text) : text };

@@ -75,7 +75,7 @@ export class Conversation {
     yield* here(parts.flatMap((part) => this.#said(part, info.summary === true)));
     for (const part of parts.filter(({ type }) => type === "tool")) {
       if (part.tool === "task") yield* this.#subagentOf(part);
-      yield* here(await this.#tools.result(part));
+      yield* here(this.#tools.result(part));
     }
     const { name, data } = asObject(info.error);
     yield* here(noticed(name === "MessageAbortedError" ? INTERRUPTED : asText(asObject(data).message)));

@@ -57,7 +57,7 @@ export class Tools {
     return [{ event }];
   }
 
-  async result(part: JsonObject): Promise<Item[]> {
+  result(part: JsonObject): Item[] {
     if (!isFinished(part)) return [];
     const id = asText(part.callID) ?? "";
     const state = asObject(part.state);
@@ -78,7 +78,7 @@ export class Tools {
 
     const spilled = asText(metadata.outputPath);
     const folder = join(dataFolder(this.#context), "tool-output");
-    const saved = spilled && (await readSideFile(folder, [win32.basename(spilled)], this.#context));
+    const saved = spilled && readSideFile(folder, [win32.basename(spilled)], this.#context);
     // Reading a file brings along the instruction files near it.
     const { own, added } = splitOff(saved ?? seen, "<system-reminder>", "</system-reminder>");
     const images = asObjects(state.attachments);
