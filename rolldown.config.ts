@@ -40,6 +40,19 @@ const bytecode = {
   },
 };
 
+/** On loading, markdown-it's copy of this package unpacks a table that our pages hardly ever need. */
+const lazyEntities = {
+  name: "lazy-entities",
+  transform: {
+    filter: { id: /markdown-it\.mjs$/ },
+    handler: (code) =>
+      code.replace(
+        'import { decodeHTMLStrict } from "entities";',
+        'const decodeHTMLStrict = (text) => require("entities").decodeHTMLStrict(text);',
+      ),
+  },
+};
+
 const libraryModule = {
   name: "library-module",
   generateBundle() {
@@ -58,6 +71,7 @@ export default defineConfig([
       dynamicImportVarsPlugin(),
       importGlobPlugin(),
       license({ thirdParty: { output: "dist/THIRD-PARTY-LICENSES.txt" } }),
+      lazyEntities,
       libraryModule,
       bytecode,
     ],

@@ -28,7 +28,7 @@ export function action<Options>(command: Command, work: (invocation: Invocation<
   command.option("--json", "print one JSON object").action(async () => {
     const options = command.opts() as Invocation<Options>["options"];
     const context = createContext({ env: process.env, progress: showProgress });
-    const interactive = Boolean(process.stdin.isTTY && process.stdout.isTTY && process.stderr.isTTY && !options.json);
+    const interactive = Boolean(!options.json && process.stdout.isTTY && process.stderr.isTTY && process.stdin.isTTY);
     // Should the event loop drain with the work unfinished, that must not read as success.
     process.exitCode = 1;
     keepHeapSmall();

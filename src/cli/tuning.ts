@@ -10,6 +10,15 @@ export function keepHeapSmall(): void {
   setTimeout(() => setFlags("--heap-growing-percent=100"), LONG_RUN_MS).unref();
 }
 
-/** Much code runs for a short while, so the compilers' time counts for more than the speed of what they make. */
-export const compileQuickly = (): Promise<void> =>
-  setFlags("--max-inlined-bytecode-size-cumulative=150 --no-regexp-peephole-optimization");
+const FOR_A_HAND_OFF = [
+  // Much code runs for a short while, so the compilers' time counts for more than the speed of what they make.
+  "--max-inlined-bytecode-size-cumulative=150",
+  "--max-optimized-bytecode-size=700",
+  "--no-regexp-peephole-optimization",
+  // What was just loaded all lives, so a full collection can wait.
+  "--incremental-marking-hard-trigger=90",
+  // The other core is busy, and a collection would wait for it.
+  "--no-parallel-scavenge",
+];
+
+export const tuneForHandOff = (): Promise<void> => setFlags(FOR_A_HAND_OFF.join(" "));

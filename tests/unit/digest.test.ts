@@ -3,7 +3,8 @@ import { parse } from "yaml";
 import { styledDigest } from "../../src/cli/output/digest.ts";
 import { render } from "../../src/cli/output/text.ts";
 import { readFrontMatter } from "../../src/engine/digest/front-matter.ts";
-import { digestWithin, showDigest } from "../../src/engine/digest/show.ts";
+import { showDigest } from "../../src/engine/digest/show.ts";
+import { digestWithin } from "../../src/engine/digest/within.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { begun, change, GOAL, git, HEAD, Story, section } from "../support/story.ts";
 

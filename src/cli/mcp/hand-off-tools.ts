@@ -64,7 +64,7 @@ export const pickUpTool = tool({
     if (apply) requireProject(call);
     const { context } = call;
     const { pickUp } = await import("../../engine/operations/pick-up.ts");
-    const { digestWithin } = await import("../../engine/digest/show.ts");
+    const { digestWithin } = await import("../../engine/digest/within.ts");
     const result = await pickUp({ ...settingsOptions({}), target, waitSeconds, apply }, context);
     const { path, manifest, differences, canApply, applied } = result;
     const artifacts = manifest.files.map((file) => file.path).filter((member) => member.startsWith("artifacts/"));

@@ -1,6 +1,6 @@
 // Exactly one gzip member. Node's own gunzip joins members, hides header fields and drops what follows a NUL.
 import { promisify } from "node:util";
-import { constants, crc32, createInflateRaw, deflateRaw, type InflateRaw } from "node:zlib";
+import { constants, crc32, createInflateRaw, deflateRaw, deflateRawSync, type InflateRaw } from "node:zlib";
 import { Failure } from "../errors.ts";
 import { ByteReader } from "./byte-reader.ts";
 import { CHUNK_BYTES, type Chunks } from "./hashing.ts";
@@ -12,7 +12,7 @@ const HEADER = Buffer.concat([HEADER_START, Buffer.from([0, 3])]);
 const EMPTY_LAST_BLOCK = Buffer.from([3, 0]);
 const TRAILER_BYTES = 8;
 const BLOCKS_AT_ONCE = 4;
-/** Past this much, level 1 is a sixth larger than level 6 and saves time that a person would notice. */
+/** Past this much, level 1 is a sixth larger than level 5 and saves time that a person would notice. */
 const THOROUGH_BYTES = 2 << 20;
 
 function trailer(crc: number, length: number): Buffer {
@@ -50,9 +50,11 @@ export async function* deflate(chunks: Chunks): AsyncGenerator<{ plain: Uint8Arr
   const underWay = [];
   let length = 0;
   for await (const plain of inBlocks(chunks)) {
-    const level = length < THOROUGH_BYTES ? 6 : 1;
-    const options = { level, chunkSize: CHUNK_BYTES / 2, finishFlush: constants.Z_SYNC_FLUSH };
-    underWay.push(promisify(deflateRaw)(plain, options).then((deflated) => ({ plain, deflated })));
+    const level = length < THOROUGH_BYTES ? 5 : 1;
+    const options = { level, memLevel: 9, chunkSize: CHUNK_BYTES / 2, finishFlush: constants.Z_SYNC_FLUSH };
+    // The last block has nothing to be made beside it.
+    if (plain.length < CHUNK_BYTES) underWay.push({ plain, deflated: deflateRawSync(plain, options) });
+    else underWay.push(promisify(deflateRaw)(plain, options).then((deflated) => ({ plain, deflated })));
     length += plain.length;
     if (underWay.length === BLOCKS_AT_ONCE) yield* underWay.splice(0, 1);
   }

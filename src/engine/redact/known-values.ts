@@ -1,4 +1,5 @@
 import { ESCAPES, type EscapeName, undoEscapes } from "./escapes.ts";
+import { GRAM, GramFilter, gramAt, STRIDE } from "./grams.ts";
 import { isMixedRandom, isRandom, isWords } from "./judge/texture.ts";
 import { isDistinctive } from "./judge/values.ts";
 import { decodeLayer, type Layer } from "./layers.ts";
@@ -9,11 +10,8 @@ export const KNOWN_VALUE = "known-value";
 /** Whatever a rule says of a value is more telling than that it was known. */
 const RANK = 2_000_000;
 
-// The search reads GRAM bytes at every STRIDE-th position, so it meets any stretch of ANCHOR characters.
-const GRAM = 6;
-const STRIDE = 3;
+/** The search meets any stretch of this many characters. */
 const ANCHOR = GRAM + STRIDE - 1;
-const FILTER_BITS = 22;
 /** A random value that was cut short or wrapped is still recognised by this much of it. */
 const MIN_FRAGMENT = 12;
 /** This much of any value counts, and is not compared again: a value that repeats itself would take quadratic time. */
@@ -51,16 +49,12 @@ interface Anchor {
   isForFamily: boolean;
 }
 
-const gramAt = (view: DataView, at: number) =>
-  Math.imul(view.getInt32(at, true) ^ Math.imul(view.getUint16(at + 4, true), 0x85ebca6b), 0x9e3779b1) >>> 2;
-const bitOf = (gram: number) => gram >>> (30 - FILTER_BITS);
-
 /** Values to remove wherever they stand. A search takes the same time for ten of them as for ten thousand. */
 export class KnownValues {
   readonly #forms = new Map<string, Form>();
   readonly #anchors = new Map<number, Anchor>();
   readonly #families = new Set<string>();
-  readonly #filter = new Int32Array(1 << (FILTER_BITS - 5));
+  readonly #filter = new GramFilter(this.#anchors);
   /** A team's values that are too short to anchor. */
   readonly #short: Form[] = [];
 
@@ -77,7 +71,9 @@ export class KnownValues {
     if (earlier?.rule === KNOWN_VALUE) earlier.rule = rule;
     if (earlier?.value === value) return;
     const known = { rule, value: detached(value) };
-    for (const text of parts ?? [...(isDistinctive(value) ? [value, ...readingsOf(value)] : []), ...coreOf(value)]) {
+    const standsOut = !parts && isDistinctive(value);
+    if (standsOut) this.#addForms(known, value, true);
+    for (const text of parts ?? [...(standsOut ? readingsOf(value) : []), ...coreOf(value)]) {
       if (isDistinctive(text)) this.#addForms(known, text, !parts);
     }
   }
@@ -113,21 +109,20 @@ export class KnownValues {
     }
     const view = viewOf(lowBytes(text));
     const last = text.length - ANCHOR;
-    const sharingAt = (offset: number) =>
-      Math.max(...[0, 1, 2].map((shift) => this.#anchors.get(gramAt(view, offset + shift))?.sharing ?? 0));
+    const hasRoom = (at: number) => (this.#anchors.get(gramAt(view, at))?.sharing ?? 0) < MAX_SHARING;
     const anchor = (offset: number, isForFamily = false) => {
       for (let at = offset; at < offset + STRIDE; at++) {
         const gram = gramAt(view, at);
         const next = this.#anchors.get(gram);
         this.#anchors.set(gram, { form, offset: at, next, sharing: (next?.sharing ?? 0) + 1, isForFamily });
-        (this.#filter[bitOf(gram) >>> 5] as number) |= 1 << bitOf(gram);
+        this.#filter.add(gram);
       }
     };
     const offsets = [last];
     for (let offset = fragmentsFrom ?? 0; offset < last; offset += ANCHOR) {
       if (offset < MAX_ANCHORED) offsets.push(offset);
     }
-    const free = offsets.filter((offset) => sharingAt(offset) < MAX_SHARING);
+    const free = offsets.filter((offset) => hasRoom(offset) && hasRoom(offset + 1) && hasRoom(offset + 2));
     const family = free.length === 0 && `${text.length} ${text.slice(0, ANCHOR)}`;
     if (family && !this.#families.has(family)) {
       this.#families.add(detached(family));
@@ -146,8 +141,10 @@ export class KnownValues {
     }
     if (text.length < ANCHOR) return hits;
     const view = viewOf(lowBytes(text));
+    const candidates = this.#filter.candidates(view, text.length);
+    if (candidates.length === 0) return hits;
     const comparedUpTo = new Map<Form, number>();
-    for (const at of candidates(view, text.length, this.#filter)) {
+    for (const at of candidates) {
       for (let anchor = this.#anchors.get(gramAt(view, at)); anchor; anchor = anchor.next) {
         const { form, offset } = anchor;
         if (anchor.isForFamily) {
@@ -159,8 +156,9 @@ export class KnownValues {
         if (at < done) continue;
         const origin = at - offset;
         let [from, to] = [offset, offset];
-        while (origin + from > done && text.charCodeAt(origin + from - 1) === form.text.charCodeAt(from - 1)) from--;
-        while (text.charCodeAt(origin + to) === form.text.charCodeAt(to)) to++;
+        const [least, most] = [Math.max(0, done - origin), Math.min(form.text.length, text.length - origin)];
+        while (from > least && text.charCodeAt(origin + from - 1) === form.text.charCodeAt(from - 1)) from--;
+        while (to < most && text.charCodeAt(origin + to) === form.text.charCodeAt(to)) to++;
         const isWhole = to - from === form.text.length;
         if (!isWhole && !isTellingFragment(form, from, to)) continue;
         if (isWhole || to - from >= LONG_FRAGMENT) comparedUpTo.set(form, origin + to);
@@ -176,15 +174,6 @@ function isTellingFragment({ text, fragmentsFrom }: Form, from: number, to: numb
   if (fragmentsFrom === undefined) return false;
   const telling = text.slice(Math.max(from, fragmentsFrom), to);
   return telling.length >= MIN_FRAGMENT - Math.min(4, Math.max(0, fragmentsFrom - from)) && isRandom(telling);
-}
-
-function candidates(view: DataView, length: number, filter: Int32Array): number[] {
-  const positions: number[] = [];
-  for (let at = 0; at + GRAM <= length; at += STRIDE) {
-    const bit = bitOf(gramAt(view, at));
-    if ((filter[bit >>> 5] as number) & (1 << bit)) positions.push(at);
-  }
-  return positions;
 }
 
 /** The characters that depend on `text` alone, at each of base64's three alignments. */

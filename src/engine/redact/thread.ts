@@ -1,8 +1,9 @@
 // Scans on a second core while the first goes on reading. This file is both ends: it loads itself as the worker.
 import { on } from "node:events";
 import { parentPort, Worker, workerData } from "node:worker_threads";
-import type { TeamPattern } from "./detector.ts";
+import { detect, type TeamPattern } from "./detector.ts";
 import { pageScanner, type Scans } from "./pages.ts";
+import { RULES } from "./rules/index.ts";
 import type { Page } from "./spool.ts";
 
 /** The worker keeps nothing from one page to the next, so a small nursery serves. */
@@ -39,9 +40,18 @@ export class ScanningThread {
   }
 }
 
+/** While the first page is being read, this has V8 compile the rules' patterns, for narrow and for wide text. */
+function rehearse(): void {
+  const examples = RULES.flatMap(({ catches, spares }) => [...catches, ...spares]).join("\n\n");
+  const narrow = Buffer.from(examples.replace(/[^\0-~]/g, "")).toString();
+  for (const text of [narrow, `${narrow}→`]) detect(text, []);
+}
+
 async function serve(port: NonNullable<typeof parentPort>, teamPatterns: TeamPattern[]): Promise<void> {
   const scan = pageScanner(teamPatterns);
-  for await (const [page] of on(port, "message")) port.postMessage(await scan(page));
+  const pages = on(port, "message");
+  rehearse();
+  for await (const [page] of pages) port.postMessage(await scan(page));
 }
 
 // A rejection here reaches the main thread as the worker's error.

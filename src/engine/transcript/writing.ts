@@ -2,27 +2,43 @@
 import canonicalJson from "fast-json-stable-stringify";
 import type { RedactedEvent } from "../redact/session.ts";
 import { roomToEscape, writeEscaped } from "./escaping.ts";
+import type { Event } from "./events.ts";
 import { NEWLINE } from "./lines.ts";
 
 const CHUNK_BYTES = 1 << 20;
-/** The lengths of output that we escape ourselves. The longest still has room in a chunk. */
-const ESCAPED = { least: 512, most: 1 << 16 };
+/** The lengths of text that we escape ourselves. The longest still has room in a chunk. */
+const ESCAPED = { least: 512, most: 100_000 };
 /** Before this much is written `JSON.stringify` is the quicker, since it needs no warming up. */
 const WARM_BYTES = 1 << 20;
-const OUTPUT = '"output":"';
 
 /** Our own keys are already sorted. Only a tool's arguments need the slower writer. */
-const lineOf = (event: RedactedEvent) => ("input" in event ? canonicalJson(event) : JSON.stringify(event));
+const lineOf = (event: Event) => ("input" in event ? canonicalJson(event) : JSON.stringify(event));
+
+const suits = (text = "") => text.length >= ESCAPED.least && text.length <= ESCAPED.most && text.isWellFormed();
 
 /** A line in three parts, of which the middle one has yet to be escaped. */
-function partsOf(event: RedactedEvent, written: number): { before: string; plain: string; after: string } {
-  const suits = event.type === "result" && event.output.length >= ESCAPED.least && event.output.length <= ESCAPED.most;
-  if (!suits || written < WARM_BYTES || !event.output.isWellFormed()) {
-    return { before: lineOf(event), plain: "", after: "" };
-  }
-  const rest = JSON.stringify({ ...event, output: "" });
-  const cut = rest.indexOf(OUTPUT) + OUTPUT.length;
-  return { before: rest.slice(0, cut), plain: event.output, after: rest.slice(cut) };
+interface Parts {
+  before: string;
+  plain: string;
+  after: string;
+}
+
+const whole = (event: Event): Parts => ({ before: lineOf(event), plain: "", after: "" });
+
+/** `plain` belongs under the first such key of `emptied`. Inside a string the key's quotes would be escaped. */
+function around(emptied: Event, key: string, plain: string): Parts {
+  const line = lineOf(emptied);
+  const cut = line.indexOf(key) + key.length;
+  return { before: line.slice(0, cut), plain, after: line.slice(cut) };
+}
+
+/** Most of a transcript is what tools printed and what was written to files. */
+function partsOf(event: Event): Parts {
+  if (event.type === "result" && suits(event.output))
+    return around({ ...event, output: "" }, '"output":"', event.output);
+  const change = event.type === "call" && event.changes?.length === 1 ? event.changes[0] : undefined;
+  if (event.type !== "call" || !change?.after || !suits(change.after)) return whole(event);
+  return around({ ...event, changes: [{ ...change, after: "" }] }, '"after":"', change.after);
 }
 
 /** Each chunk is valid only until the next is asked for. */
@@ -31,7 +47,7 @@ export async function* transcriptChunks(events: Iterable<RedactedEvent>): AsyncG
   let filled = 0;
   let written = 0;
   for (const event of events) {
-    const { before, plain, after } = partsOf(event, written);
+    const { before, plain, after } = written < WARM_BYTES ? whole(event) : partsOf(event);
     const room = 3 * (before.length + after.length) + roomToEscape(plain);
     if (filled + room > chunk.length) {
       yield chunk.subarray(0, filled);
