@@ -23,8 +23,9 @@ const byteTable = (pattern: RegExp) =>
   Uint8Array.from({ length: 256 }, (_, byte) => Number(pattern.test(String.fromCharCode(byte))));
 
 const IN_RUN = byteTable(/[\w+/-]/);
-const [DIGIT, LOWER, UPPER] = [1, 2, 4];
-const KINDS = new Uint8Array(256).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123);
+const IS_LOWER = byteTable(/[a-z]/);
+const IS_DIGIT = byteTable(/\d/);
+const IS_UPPER = byteTable(/[A-Z]/);
 
 export const MIN_RUN_LENGTH = 16;
 
@@ -33,44 +34,32 @@ function isBusy(bytes: Uint8Array, start: number, end: number): boolean {
   let changes = 0;
   let digits = 0;
   let longestPart = 0;
-  for (let index = start + 1, part = 0, previous = KINDS[bytes[start] as number] as number; index < end; index++) {
-    const kind = KINDS[bytes[index] as number] as number;
-    digits += kind & DIGIT;
-    changes += ((kind ^ previous) | ((kind >> 2) & (previous >> 1))) & 1;
-    part = (part + 1) * ((kind + 7) >> 3);
+  for (let index = start + 1, part = 0; index < end; index++) {
+    const byte = bytes[index] as number;
+    const previous = bytes[index - 1] as number;
+    const digit = IS_DIGIT[byte] as number;
+    digits += digit;
+    changes += (digit ^ (IS_DIGIT[previous] as number)) | ((IS_UPPER[byte] as number) & (IS_LOWER[previous] as number));
     if (digits >= 6 || changes >= 10) return true;
+    part = digit | (IS_UPPER[byte] as number) | (IS_LOWER[byte] as number) ? part + 1 : 0;
     if (part > longestPart) longestPart = part;
-    previous = kind;
   }
   return changes * 6 >= end - start || (longestPart >= 20 && changes * 8 >= longestPart);
 }
 
-/** However it lies, a long run fills this many of the text's four-byte words. */
-const FILLED_WORDS = 3;
-
-/** The last of the next `FILLED_WORDS` words that a run fills. Counting without a branch is twice as fast as probing. */
-function nextFilled(view: DataView, from: number, length: number): number {
-  let at = from;
-  for (let filled = 0; at < length; at += 4) {
-    const word = view.getInt32(at, true);
-    const front = (IN_RUN[word & 255] as number) & (IN_RUN[(word >> 8) & 255] as number);
-    filled = (filled + 1) * (front & (IN_RUN[(word >> 16) & 255] as number) & (IN_RUN[word >>> 24] as number));
-    if (filled === FILLED_WORDS) break;
-  }
-  return at;
-}
-
 /** The start and end of each long run of token characters that could be random or encoded, in one flat list. */
-export function longRuns(bytes: Buffer, length: number): number[] {
-  const view = viewOf(bytes);
+export function longRuns(bytes: Uint8Array, length: number): number[] {
   const runs: number[] = [];
-  for (let at = nextFilled(view, 0, length); at < length; ) {
-    let start = at - 4 * (FILLED_WORDS - 1);
-    let end = at;
-    while (start > 0 && IN_RUN[bytes[start - 1] as number]) start--;
-    while (end < length && IN_RUN[bytes[end] as number]) end++;
-    if (end - start >= MIN_RUN_LENGTH && isBusy(bytes, start, end)) runs.push(start, end);
-    at = nextFilled(view, (end + 4) & ~3, length);
+  for (let start = 0; start + MIN_RUN_LENGTH <= length; ) {
+    // Looking from the far end skips most characters.
+    let probe = start + MIN_RUN_LENGTH - 1;
+    while (probe >= start && IN_RUN[bytes[probe] as number]) probe--;
+    if (probe < start) {
+      probe = start + MIN_RUN_LENGTH;
+      while (probe < length && IN_RUN[bytes[probe] as number]) probe++;
+      if (isBusy(bytes, start, probe)) runs.push(start, probe);
+    }
+    start = probe + 1;
   }
   return runs;
 }

@@ -21,7 +21,7 @@ export interface ScannedSession {
 }
 
 /** How far reading may run ahead of the scanning thread. */
-const PAGES_AHEAD = 32;
+const PAGES_AHEAD = 12;
 const NOTHING: Scan = { hits: [], layers: [], inherited: 0 };
 
 const PLACES: Record<Event["type"], string> = {

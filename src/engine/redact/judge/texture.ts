@@ -16,66 +16,27 @@ for (const row of FOLLOWERS.split(" ")) {
   for (let follower = 2; follower < row.length; follower++) COMMON_PAIRS[pairIndex(row, 0, follower)] = 1;
 }
 
+const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const LETTERS_PER_RARE_PAIR = 6;
-const [OTHER, DIGIT, LOWER, UPPER] = [0, 1, 2, 3];
-const KINDS = new Uint8Array(128).fill(DIGIT, 48, 58).fill(UPPER, 65, 91).fill(LOWER, 97, 123);
-/** A bit for each vowel, by its place in the alphabet. */
-const VOWELS = [..."aeiouy"].reduce((bits, vowel) => bits | (1 << (vowel.charCodeAt(0) & 31)), 0);
-
-function kindAt(text: string, at: number): number {
-  const code = at < text.length ? text.charCodeAt(at) : 0;
-  return code < 128 ? (KINDS[code] as number) : OTHER;
-}
-
-/** Where the piece that opens at `start` ends. The last of several capitals opens the next word, as in `APIKey`. */
-function endOfPiece(text: string, start: number): number {
-  const first = kindAt(text, start);
-  const kind = first === UPPER && kindAt(text, start + 1) === LOWER ? LOWER : first;
-  let end = start + 1;
-  while (kind !== OTHER && kindAt(text, end) === kind) end++;
-  return kind === UPPER && kindAt(text, end) === LOWER ? end - 1 : end;
-}
 
 /** Cuts at punctuation and at each change of case or to digits: `apiKey2` is api, Key, 2. */
-export function piecesOf(text: string): string[] {
-  const pieces: string[] = [];
-  for (let start = 0, end = 0; start < text.length; start = end) {
-    end = endOfPiece(text, start);
-    if (kindAt(text, start) !== OTHER) pieces.push(text.slice(start, end));
-  }
-  return pieces;
-}
+export const piecesOf = (text: string): string[] => text.match(PIECE) ?? [];
 
-function isPronounceable(text: string, start: number, end: number): boolean {
-  if (end - start < 3) return false;
-  let letters = 1 << (text.charCodeAt(start) & 31);
+function isPronounceable(piece: string): boolean {
+  if (piece.length < 3 || !/[aeiouy]/i.test(piece)) return false;
   let rare = 0;
-  for (let index = start + 1; index < end; index++) {
-    letters |= 1 << (text.charCodeAt(index) & 31);
-    if (!COMMON_PAIRS[pairIndex(text, index - 1, index)]) rare++;
-  }
-  return (letters & VOWELS) !== 0 && rare * LETTERS_PER_RARE_PAIR <= end - start + 1;
-}
-
-const MAX_ABBREVIATION = 5;
-
-/** A few letters as one number, whatever their case. */
-function spelling(text: string, start = 0, end = text.length): number {
-  let number = 0;
-  for (let index = start; index < end; index++) number = (number << 5) | (text.charCodeAt(index) & 31);
-  return number;
+  for (let index = 1; index < piece.length; index++) if (!COMMON_PAIRS[pairIndex(piece, index - 1, index)]) rare++;
+  return rare <= (piece.length + 1) / LETTERS_PER_RARE_PAIR;
 }
 
 const ABBREVIATIONS = new Set(
   `id db to of is in on by at as or no my ui io js ts ip os up it if an be do fn cb jwt ssh ssl tls url uri sql xml css
   html http https json aws gcp pwd cfg ctx str src tmp msg std dns tcp cmd pkg rsa sha kms pkcs csrf smtp ldap hmac npm
-  utf sdk ptr buf obj`
-    .split(/\s+/)
-    .map((word) => spelling(word)),
+  utf sdk ptr buf obj`.split(/\s+/),
 );
 
-const isAbbreviation = (text: string, start = 0, end = text.length) =>
-  end - start <= MAX_ABBREVIATION && ABBREVIATIONS.has(spelling(text, start, end));
+const isAbbreviation = (piece: string) =>
+  piece.length > 1 && piece.length <= 5 && ABBREVIATIONS.has(piece.toLowerCase());
 
 /** The share of the letters and digits that stand in words. Random text has about a sixth, names nearly all. */
 export function wordShare(text: string): number {
@@ -89,12 +50,9 @@ let lastShare = { text: "", share: 1 };
 function measureWordShare(text: string): number {
   let inWords = 0;
   let all = 0;
-  for (let start = 0, end = 0; start < text.length; start = end) {
-    end = endOfPiece(text, start);
-    const kind = kindAt(text, start);
-    if (kind !== OTHER) all += end - start;
-    if (kind >= LOWER && (isPronounceable(text, start, end) || isAbbreviation(text, start, end)))
-      inWords += end - start;
+  for (const piece of piecesOf(text)) {
+    all += piece.length;
+    if (isPronounceable(piece) || isAbbreviation(piece)) inWords += piece.length;
   }
   return all === 0 ? 1 : inWords / all;
 }
