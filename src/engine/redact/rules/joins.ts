@@ -3,6 +3,7 @@
 import { onlyIdentifies } from "../judge/ids.ts";
 import { namesAKey } from "../judge/names.ts";
 import { isStriking } from "../judge/values.ts";
+import type { Span } from "../spans.ts";
 import {
   afterSpace,
   assigned,
@@ -116,7 +117,7 @@ let compiled: { pattern: RegExp; read: Reader }[] | undefined;
 const BEFORE_LINE = ["=(?==)", BY_SIGN, BY_FIELD].map((pattern) => new RegExp(pattern, "iy"));
 
 /** The rest of the label's line, if all of it may be one generated password. */
-export function lineOfLabel(text: string, label: Label): Value | undefined {
+export function lineOfLabel(text: string, label: Label): Span | undefined {
   if (label.meaning === "hint" || !opensLine(text, label)) return undefined;
   for (const pattern of BEFORE_LINE) {
     const match = matchAt(pattern, text, label.end);

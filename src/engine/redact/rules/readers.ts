@@ -18,7 +18,7 @@ export type Reader = (text: string, at: number, label: Label) => Value | undefin
 
 /** What stands before a credential in a header, or says how it is encoded. */
 const SCHEME =
-  /(?:Bearer|Basic|Token|Bot|Api-?Key|Key|OAuth|SSWS|Splunk|Negotiate|NTLM|JWT|DPoP|[A-Z][A-Za-z]{1,24}-?(?:Key|Token|Auth))[ +]{1,8}(?:token=)?(?=\S)|(?:base64|pass|plain|hex):|\{noop\}/iy;
+  /(?:Bearer|Basic|Token|Bot|Key|OAuth|SSWS|Splunk|Negotiate|NTLM|JWT|DPoP|[A-Z][A-Za-z]{1,24}-?(?:Key|Token|Auth))[ +]{1,8}(?:token=)?(?=\S)|(?:base64|pass|plain|hex):|\{noop\}/iy;
 
 export function judged(value: Value | undefined, meaning: Meaning, join: Join): Value | undefined {
   if (!value) return undefined;
@@ -228,5 +228,5 @@ export const nextInList: Reader = (text, at, label) => {
 
 export const belowLabel: Reader = (text, at, label) => {
   const value = loosely(text, at, label);
-  return value && /^["'`,;)\s]*$/.test(lineAfter(text, value.end, 4)) && text[value.end] !== ":" ? value : undefined;
+  return value && /^["'`,;)\s]*$/.test(lineAfter(text, value.end, 4)) ? value : undefined;
 };

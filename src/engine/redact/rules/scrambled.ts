@@ -2,8 +2,9 @@
 // setting has a line to itself, the rest of that line is its value.
 import { wordShare } from "../judge/texture.ts";
 import { familiarShare } from "../judge/vocabulary.ts";
+import type { Span } from "../spans.ts";
 import type { Label } from "./readers.ts";
-import { bareAt, type Value, valueIn } from "./reading.ts";
+import { bareAt } from "./reading.ts";
 import { lineBefore, matchAt } from "./rule.ts";
 
 /** A viewer's line number, a diff's mark, a list's dash, a shell's keyword. */
@@ -13,7 +14,7 @@ const REST_OF_LINE = /(["']?)([!#-&(-~]{8,128})\1(?=[ \t\r]*(?:\n|$))/y;
 const PUNCTUATED = /[^\w.,;/+=-]|[.,;]./;
 /** A variable, a command's output, a template, a pattern, a mask or an earlier placeholder. */
 const STANDS_FOR_ANOTHER =
-  /^\$[A-Z_]+\d?$|^\$?[({].*[)}]$(?<=^\$.*|\}\})|\$\{\w+[}:]|^\/.*\/[a-z]*[,;]?$(?<=[\\[^].*)|[*.#x]{4}|\*\*\*|\.\.\.|\[redacted:/;
+  /^\$?[({].*[)}]$(?<=^\$.*|\}\})|\$\{\w+[}:]|^\/.*\/[a-z]*[,;]?$(?<=[\\[^].*)|[*.#x]{4}|\*\*\*|\.\.\.|\[redacted:/;
 /** A name with members, indices or arguments, all in order. Chance seldom makes one. */
 const WELL_FORMED = /^[A-Za-z_]\w*(?=\W)(?:(?:\??\.|::|->)\w+\b|\[[\w,.]*\]|\([\w,.]*\))*[(,;]?$/;
 
@@ -27,7 +28,7 @@ const isScrambled = (value: string) => isVaried(value) && wordShare(value) < (fa
 export const opensLine = (text: string, { start }: Label): boolean => OPENS_LINE.test(lineBefore(text, start, 80));
 
 /** The credential that fills the line from `at`, if it has punctuation and little in it reads as words. */
-export function scrambledLine(text: string, at: number): Value | undefined {
+export function scrambledLine(text: string, at: number): Span | undefined {
   const match = matchAt(REST_OF_LINE, text, at);
   if (!match) return undefined;
   const [, quote = "", value = ""] = match;
@@ -37,5 +38,5 @@ export function scrambledLine(text: string, at: number): Value | undefined {
   // A second field or a command can follow a shorter password.
   const further = quote ? "" : value.slice(bareAt(text, start).text.length);
   if (/^\W+[A-Za-z_]{3}/.test(further) && wordShare(/\w+/.exec(further)?.[0] ?? "") > 0.7) return undefined;
-  return valueIn(text, start, start + value.length, quote !== "");
+  return { start, end: start + value.length };
 }

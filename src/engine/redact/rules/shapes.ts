@@ -138,7 +138,7 @@ export const SHAPE_RULES: Rule[] = [
   shape(
     "salesforce-token",
     ["!A"],
-    /(?<=\b(?<head>00D[A-Za-z\d]{12,15}))(?<secret>!A[\w.]{0,4}[\w.-]{60,}\w)/dy,
+    /(?<=\b(?<head>00D[A-Za-z\d]{12,15}))(?<secret>!A[\w.-]{60,}\w)/dy,
     ["«00D{a12}!AQ{a90}»"],
     ["if (!Array.isArray(list))"],
   ),
