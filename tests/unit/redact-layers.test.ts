@@ -50,6 +50,9 @@ describe("a packed block", () => {
 describe("escapes", () => {
   test.each([
     ["only their own line", "first\nsee a%20b there\nlast", ["see a b there"]],
+    ["a character of four bytes", "see a%F0%9F%A6%85b there", ["see a🦅b there"]],
+    ["the whole word in which their reach ends", `%20${"a".repeat(5000)} b`, [` ${"a".repeat(5000)}`]],
+    ["a zero byte at the very end", "we saw it\0", ["we saw it"]],
     ["nothing for a sign that starts none", "50%3 of C:\\Windows & more", []],
     ["one stretch for two kinds, entities before percent signs", "see a%20b &lt; c", ["see a%20b < c"]],
     ["the same in the other order", "see a &lt; b%20c", ["see a < b%20c"]],

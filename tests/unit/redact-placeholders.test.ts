@@ -68,6 +68,15 @@ describe("an earlier hand-off's placeholders", () => {
     expect(await new Redactor().redact(once)).toBe(once);
   });
 
+  test.each(["password: %", 'password": "%"', "token: Bearer %"])(
+    "in %j leave what stands before the label as the value did",
+    async (labelled) => {
+      const text = `${seededText(2, 20)}42 is the ${labelled.replace("%", `${seededText(1, 10)}42`)}`;
+      const once = await new Redactor().redact(text);
+      expect(await new Redactor().redact(once)).toBe(once);
+    },
+  );
+
   test("end a label's reach in a call, as the value did", async () => {
     const text = `getenv("DB_PASSWORD", "[redacted:secret#1]")\nfind("${seededText(2, 10)}42")`;
     expect(await new Redactor().redact(text)).toBe(text);

@@ -27,6 +27,7 @@ describe("of a thousand generated values", () => {
     ["{w24}", 30],
     ["{z32}", 4],
     ["{h32}", 0],
+    ["7{h15}e", 0],
     ["acme_production_{a20}", 50],
   ])("like %s, at most %i are not seen as random", (template, most) => {
     expect(missedInAThousand(isRandom, template)).toBeLessThanOrEqual(most);

@@ -24,6 +24,7 @@ test.each([
   "ssh://tulip4242tulip4242@git.example.test",
   "http://localhost:${PORT}/Dana42@example.test",
   "postgres://app:«k<a4>@<a6>/<a6>»@d/main",
+  "http://localhost:${PORT}/Xq7k9Zp2a/users@v2",
 ])("the password of a URL: %j", expectMarked);
 
 test.each([
@@ -92,4 +93,5 @@ test.each([
   "rtmp://live.rtmp.example.test/app/main-room-east-2027",
   "https://example.test/hooks/release-note-mesh-pko6-alie",
   "https://example.test/hooks/tame-mesh-alie-pko6-documentation",
+  "rtmp://rtmp.example.test/live2/«4ame-0wxh-mesh-pko6-alie»",
 ])("a path that is the permission to use it: %j", expectMarked);

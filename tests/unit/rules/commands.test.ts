@@ -163,6 +163,7 @@ test.each([
   "vault login «amber-bison-cedar-daisy»",
   "htpasswd -bB -n -C 12 dana «sunflower»",
   "htpasswd -Bmnbs dana «sunflower» extra",
+  "htpasswd -n -bB dana «sunflower» > users",
 ])("a place among a tool's arguments: %j", expectMarked);
 
 test.each([
@@ -198,4 +199,5 @@ test.each([
   "erl -setcookie «amber-bison-cedar»",
   "erl -setcookie sunflower",
   "GRANT ALL ON shop.* TO 'app' IDENTIFIED BY '«tulip42»';",
+  "The data1 LOGIN form Tulip2042!",
 ])("a statement to a server or a router: %j", expectMarked);

@@ -75,6 +75,7 @@ test.each([
   `«Q7x<a17>»\n${END}`,
   `«${ROW}\nQ7x<a13>\nQ7x<a13>\nQ7x<a13>»\n${END}`,
   `«${["M<b23>", ...Array(3).fill("Q7x<a21>")].join("\nconfiguration/development/certificates/private/server.pem:")}»\n${END}`,
+  `${BEGIN}\n«${ROW}\n<a2>==»`,
 ])("a key that was cut off: %j", expectMarked);
 
 const base64 = (hex) => Buffer.from(hex, "hex").toString("base64");
@@ -102,11 +103,11 @@ test.each([
 
 test("a row of a key file also goes where it stands by itself, but its short last row does not", async () => {
   const { chars } = createRandom(1);
-  const rows = [`M${chars("h", 63)}`, chars("h", 64), chars("h", 16), "finished"];
+  const rows = [`M${chars("h", 63)}`, chars("h", 64), chars("h", 16), "finished42"];
   const redactor = new Redactor();
   await redactor.learn([BEGIN, ...rows, END].join("\n"));
   for (const row of rows.slice(0, -1))
-    expect(await redactor.redact(`${row} finished`)).toBe("[redacted:private-key#1] finished");
+    expect(await redactor.redact(`${row} finished42`)).toBe("[redacted:private-key#1] finished42");
 });
 
 const UNLISTED = "salsa bison cedar daisy fjord gecko hazel igloo jumbo koala quill amber";

@@ -40,6 +40,8 @@ test.each([
   'jwt = "«tulip4242»"',
   'hmac = "«tulip4242»"',
   'pepper = "«tulip4242»"',
+  `USER dana\n${"So on.\n".repeat(3)}PASS Tulip2042!`,
+  'pepper = "«  tulip4242»"',
 ])("the name: %j", expectMarked);
 
 test.each([
@@ -191,6 +193,7 @@ test.each([
   "password «Key!tulip»",
   'Password "sunflower"',
   "  12→  DB_PASSWORD «sunflower»",
+  "machine db\n  login dana\nso on\n  password sunflower",
 ])("a space: %j", expectMarked);
 
 test.each([
@@ -267,6 +270,9 @@ test.each([
   "passwords:\n  - «Tulip2042!»\n  - «Raven2042!»",
   "key = «zqxjkvwqzx7kvwq<w6>»",
   "password: «`q<a3>7X|>`nB^»",
+  'key = "«QZxjk*zL^v+wmQKL»"',
+  'api_tokens: «<h32>», "«<h32>»"',
+  "  key: qZ+xK*(j7-W)",
 ])("ids, hints and further values: %j", expectMarked);
 
 test("a password that runs on from an earlier placeholder is known by its own characters", async () => {

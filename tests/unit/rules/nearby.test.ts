@@ -91,6 +91,7 @@ test.each([
   "password neu gesetzt TULIP2042!",
   "password neu gesetzt «AmberBison42!»",
   "a > b and «Tulip2042!» is the password",
+  "value: Tulip2042!, name: owner, hint: 'password'",
 ])("later or earlier on the line: %j", expectMarked);
 
 test.each([

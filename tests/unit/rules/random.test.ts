@@ -35,6 +35,7 @@ test.each([
   `Try «G${"<z55>"}x0<a8>»`,
   "Try «AB<h32>xQ<a12>»",
   "Try «x0<a8>Q_kwDO<a26>»",
+  `so on ${"3xQ7kZ9pW2vJ8rT4mY6hN5dF".repeat(4).slice(0, 88)}`,
 ])("standing free, as a pasted key does: %j", expectMarked);
 
 test.each([
@@ -112,6 +113,12 @@ test.each([
   'drew "qZ@pE!$id@" «acme_<a40>»',
   "tokenizer «acme_<a40>»",
   "txid acme_<a40>",
+  "./prod.env:14:VAULT_TOKEN=«hvs.<a24>»",
+  "the digest$of it was acme_<a40>",
+  "a**id-list acme_<a40>",
+  "<h32> id other_<a40>",
+  'drew "qZ@pE&id$$wFJK" «acme_<a40>»',
+  "chatcmpl-<a29>",
 ])("after an unknown prefix: %j", expectMarked);
 
 test.each([

@@ -105,6 +105,9 @@ test.each([
   "password: «$(K7|Qz)>k»",
   "password: «(K$7|Qz>k)»",
   "password: «x${K7|Qz>k»",
+  "DB_PASSWORD=${XQ_pw}!",
+  "password: «#{{.xK7.Qz}}»",
+  "password: «Zq4xK7vQ&&to»",
 ])("inside other syntax: %j", expectMarked);
 
 test.each(["(%)", "[%]", "<%>", "*%*", "%!", "%;ls", "%|cat"])(

@@ -1,6 +1,8 @@
 // Where a labelled value starts and ends, and when it is a piece of a program instead.
-import { test } from "vitest";
+import { expect, test } from "vitest";
+import { isCode } from "../../../src/engine/redact/rules/reading.ts";
 import { expectMarked } from "../../support/marked.ts";
+import { createRandom } from "../../support/random.ts";
 
 test.each([
   'password = r"«sunflower»"',
@@ -25,6 +27,7 @@ test.each([
   `say("the password is "+tulip42+"!")`,
   `it's password="«+tulip42»"`,
   `log("x"); password="«+tulip42»"`,
+  'run("DB_PASSWORD="«tulip42»"")',
 ])("quotes: %j", expectMarked);
 
 test.each([
@@ -62,6 +65,7 @@ test.each([
   "token=«Xq7<a4>&&vk7Z<a4>» ok",
   "password=;Database=tulip42",
   ";Password={«tulipraven7»};",
+  "token=«<a198>..<a20>»",
 ])("the end of a bare value: %j", expectMarked);
 
 test.each([
@@ -153,6 +157,10 @@ test.each([
   'password: "«amber_bison_cedar-2»"',
   'x = "a"; fail("bad. password: sunflower")',
   "password: «oak-Sunflower»",
+  "run -e DB_PASSWORD=«qZ)/+=V~+7Hg1<m*B»",
+  "DB_PASSWORD=${X:-«qZ7(xK)»}",
+  "The secret is «Tulip-raven-2024»",
+  "The secret_value is «orders-db-2024»",
 ])("plain words: %j", expectMarked);
 
 test.each([
@@ -234,4 +242,15 @@ test.each([
   "password = decode64(x7q,k9z)",
   "password: «fjord#?»",
   "token=«(3XQ7KZJv*W» ok",
+  "password = «2my_dog_has_fleas»",
+  "token=«Xq7d{R.Q54» ok",
+  "token=«[a7JgQ}4$U~Lx{*m» ok",
+  "token=«+rq02(R^» ok",
+  "the password is «#e5iz(3MQNA» now",
 ])("a program's expression, and a password that opens like one: %j", expectMarked);
+
+test("a Kubernetes bootstrap token is not taken for a member of an object", () => {
+  const random = createRandom(1);
+  const tokens = Array.from({ length: 3000 }, () => random.fill("{l6}.{l16}").value);
+  expect(tokens.filter(isCode).length).toBeLessThan(10);
+});
