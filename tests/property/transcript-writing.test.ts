@@ -4,7 +4,10 @@ import { expect, test } from "vitest";
 import { roomToEscape, writeEscaped } from "../../src/engine/transcript/escaping.ts";
 import { transcriptOf } from "../support/transcript.ts";
 
-const unit = fc.oneof(fc.constantFrom(...'"\\\n\0\x1f\x7f !#[]¢Ü→🙂'), fc.string({ unit: "binary", maxLength: 1 }));
+const unit = fc.oneof(
+  fc.constantFrom(...'"\\\n\0\x1f\x7f !#[]¢Ü→🙂\ufffd', "\ud83e", "\udd16"),
+  fc.string({ unit: "binary", maxLength: 1 }),
+);
 const text = fc.oneof(
   fc.string({ unit, maxLength: 60 }),
   fc.tuple(unit, fc.nat(60)).map(([one, times]) => one.repeat(times)),
@@ -22,12 +25,20 @@ test("escaping gives what JSON.stringify does, within the room that it asks for"
 });
 
 const result = (output) => ({ call: "c1", output, status: "ok", turn: 1, type: "result" });
+const edit = (after) => ({
+  changes: [{ after, before: '"after":"', path: "a.ts" }],
+  id: "c1",
+  ...(after.length % 2 === 0 && { input: { z: 1, after: "" } }),
+  kind: "edit",
+  turn: 1,
+  type: "call",
+});
 
 test("a transcript of any size is the canonical JSON of its events", async () => {
   const outputs = ["", '"output":"', "a→\n", "\0", "half \ud83e"].flatMap((piece) =>
-    [1, 600, 1 << 16, 1 << 19].map((length) => "".padEnd(length, piece)),
+    [1, 600, 601, 100_000, 1 << 19].map((length) => "".padEnd(length, piece)),
   );
-  const events = [...outputs, ...outputs].map(result);
+  const events = [...outputs.map(result), ...outputs.map(edit), ...outputs.map(result)];
   const lines = (await transcriptOf(events)).split("\n");
   expect(lines.pop()).toBe("");
   expect(lines.map((line, index) => line === canonicalJson(events[index]))).toEqual(events.map(() => true));

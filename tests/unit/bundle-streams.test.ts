@@ -18,13 +18,6 @@ test("small chunks are compressed in whole blocks, several at once, and no furth
   expect([value.plain.length, given]).toEqual([CHUNK_BYTES, 15]);
 });
 
-test("the start is compressed thoroughly, and the rest quickly", async () => {
-  const block = Buffer.alloc(CHUNK_BYTES, "some text, ");
-  const [first, second, third] = (await all(deflate([block, block, block]))).map(({ deflated }) => deflated.length);
-  expect(second).toBe(first);
-  expect(third).toBeGreaterThan(first);
-});
-
 test("the end of the gzip member is found in a later chunk, and its faults are told apart", async () => {
   const good = gzipSync("some text, ".repeat(50));
   const inflated = (bytes) => all(gunzip(Readable.from([bytes.subarray(0, 20), bytes.subarray(20)])));

@@ -77,11 +77,12 @@ test("lines in the client's own layout, which are skimmed, read as they do when 
   const session = begin().say("Looking.");
   const fork = session.leaf;
   session.user("A wrong turn.").tool("lookup", { uuid: "not the record's" }, "x".repeat(3000)).leaf = fork;
+  session.record("progress", { data: { type: "hook_progress", uuid: fork } });
   session.user("The right turn.").tool("Task", { prompt: "Survey." }, `Found it.${" ".repeat(3000)}A note.`);
   session.records.at(-1).toolUseResult = { uuid: "nor this", content: [{ type: "text", text: "Found it." }] };
   session.tool("lookup", { uuid: "not the record's" }, "y".repeat(3000)).say("Done.");
-  const ownLayout = session.records.map(({ parentUuid, isSidechain, message, ...rest }) =>
-    JSON.stringify({ parentUuid, isSidechain, message, ...rest }),
+  const ownLayout = session.records.map(({ parentUuid, isSidechain, type, data, message, ...rest }) =>
+    JSON.stringify({ parentUuid, isSidechain, type, data, message, ...rest }),
   );
   const skimmed = await read(ownLayout.join("\n"));
   expect(skimmed).toEqual(await read(ownLayout.map((line) => ` ${line}`).join("\n")));

@@ -12,8 +12,8 @@ const HEADER = Buffer.concat([HEADER_START, Buffer.from([0, 3])]);
 const EMPTY_LAST_BLOCK = Buffer.from([3, 0]);
 const TRAILER_BYTES = 8;
 const BLOCKS_AT_ONCE = 4;
-/** Past this much, level 1 is a sixth larger than level 5 and saves time that a person would notice. */
-const THOROUGH_BYTES = 2 << 20;
+/** Level 6 makes a bundle a sixth smaller, and takes more than twice as long. */
+const BLOCK_OPTIONS = { level: 1, memLevel: 9, chunkSize: CHUNK_BYTES / 2, finishFlush: constants.Z_SYNC_FLUSH };
 
 function trailer(crc: number, length: number): Buffer {
   const bytes = Buffer.alloc(TRAILER_BYTES);
@@ -48,14 +48,10 @@ async function* inBlocks(chunks: Chunks): AsyncGenerator<Buffer> {
  */
 export async function* deflate(chunks: Chunks): AsyncGenerator<{ plain: Uint8Array; deflated: Buffer }> {
   const underWay = [];
-  let length = 0;
   for await (const plain of inBlocks(chunks)) {
-    const level = length < THOROUGH_BYTES ? 5 : 1;
-    const options = { level, memLevel: 9, chunkSize: CHUNK_BYTES / 2, finishFlush: constants.Z_SYNC_FLUSH };
     // The last block has nothing to be made beside it.
-    if (plain.length < CHUNK_BYTES) underWay.push({ plain, deflated: deflateRawSync(plain, options) });
-    else underWay.push(promisify(deflateRaw)(plain, options).then((deflated) => ({ plain, deflated })));
-    length += plain.length;
+    if (plain.length < CHUNK_BYTES) underWay.push({ plain, deflated: deflateRawSync(plain, BLOCK_OPTIONS) });
+    else underWay.push(promisify(deflateRaw)(plain, BLOCK_OPTIONS).then((deflated) => ({ plain, deflated })));
     if (underWay.length === BLOCKS_AT_ONCE) yield* underWay.splice(0, 1);
   }
   yield* underWay;

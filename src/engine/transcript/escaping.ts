@@ -9,10 +9,15 @@ const leadFor = (text: string) => 5 * text.length + 4;
 
 export const roomToEscape = (text: string): number => leadFor(text) + 3 * text.length + 4;
 
-/** Writes well-formed `text` at `at` as JSON has it between quotes, and returns where it ends. */
+/** How U+FFFD opens, which UTF-8 has in place of half a surrogate pair. */
+const OPENS_REPLACEMENT = 0xef;
+
+/** Writes `text` at `at` as JSON has it between quotes, and returns where it ends. */
 export function writeEscaped(text: string, target: Buffer, at: number): number {
   const start = at + leadFor(text);
   const end = start + target.write(text, start);
+  if (target.subarray(start, end).includes(OPENS_REPLACEMENT) && !text.isWellFormed())
+    return at + target.write(JSON.stringify(text).slice(1, -1), at);
   return escapeForward(new DataView(target.buffer, target.byteOffset, target.length), start, end, at);
 }
 

@@ -14,7 +14,7 @@ const WARM_BYTES = 1 << 20;
 /** Our own keys are already sorted. Only a tool's arguments need the slower writer. */
 const lineOf = (event: Event) => ("input" in event ? canonicalJson(event) : JSON.stringify(event));
 
-const suits = (text = "") => text.length >= ESCAPED.least && text.length <= ESCAPED.most && text.isWellFormed();
+const suits = (text = "") => text.length >= ESCAPED.least && text.length <= ESCAPED.most;
 
 /** A line in three parts, of which the middle one has yet to be escaped. */
 interface Parts {
