@@ -145,13 +145,24 @@ export function valuesInSection(text: string, label: Label, found: (match: Match
 
 const KIND_SECRET = /"?[Kk]ind"?: "?[Ss]ecret\b/y;
 
-/** The manifest whose `kind: Secret` stands at `at`. It stops at the next such line, so no text is read more than twice. */
-function manifestAround(text: string, at: number): Span {
+/** Both stop at the next `kind: Secret`, so no text is read more than twice. */
+function manifestPatterns(column: number) {
   // Another manifest has its keys no further in, give or take a line number's digit. A comment or an owner's kind has not.
-  const margin = String.raw`\n[ \t\d→+{-]{0,${lineBefore(text, at, 40).length + 1}}"?`;
+  const margin = String.raw`\n[ \t\d→+{-]{0,${column + 1}}"?`;
   const edge = String.raw`\n---|${margin}kind"?:|${KIND_SECRET.source}`;
-  const before = new RegExp(String.raw`(?<=(?:^|${edge}|${margin}apiVersion)([\s\S]{0,65536}?))`, "y");
-  const after = new RegExp(String.raw`(?:(?!${edge})[\s\S]){0,65536}`, "y");
+  return {
+    before: new RegExp(String.raw`(?<=(?:^|${edge}|${margin}apiVersion)([\s\S]{0,65536}?))`, "y"),
+    after: new RegExp(String.raw`(?:(?!${edge})[\s\S]){0,65536}`, "y"),
+  };
+}
+
+const patternsByColumn: ReturnType<typeof manifestPatterns>[] = [];
+
+/** The manifest whose `kind: Secret` stands at `at`. */
+function manifestAround(text: string, at: number): Span {
+  const column = lineBefore(text, at, 40).length;
+  patternsByColumn[column] ??= manifestPatterns(column);
+  const { before, after } = patternsByColumn[column];
   return { start: at - (matchAt(before, text, at)?.[1]?.length ?? 0), end: skip(after, text, at + "kind".length) };
 }
 
