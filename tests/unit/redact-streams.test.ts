@@ -50,6 +50,7 @@ describe("a line of JSON stays JSON", () => {
     ["in the key of a member that opens", "nosprey", '  "\\nosprey": {', `  "${GONE}": {`],
     ["in the key of a member that opens with no space", "nosprey", '"\\nosprey":[', `"${GONE}":[`],
     ["after a bracket in a string", "4711", '{"a: [":4711}', `{"a: [":"${GONE}"}`],
+    ["a number in a nested list", "4711", '{"a":[1,4711]}', `{"a":[1,"${GONE}"]}`],
     ["only beside a number", '"b":', '{"b":4711}', `{"${GONE}":4711}`],
     ["two strings", 'b","c', '["ab","cd","e"]', `["a${GONE}","${GONE}d","e"]`],
     ["the end of an escape", "nosprey", '["a\\t\\nosprey b"]', `["a\\t${GONE} b"]`],

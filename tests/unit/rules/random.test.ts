@@ -36,6 +36,8 @@ test.each([
   "Try «AB<h32>xQ<a12>»",
   "Try «x0<a8>Q_kwDO<a26>»",
   `so on ${"3xQ7kZ9pW2vJ8rT4mY6hN5dF".repeat(4).slice(0, 88)}`,
+  `Try «${"3xQ7kZ9pW2vJ8rT4mY6hN5dF".repeat(2).slice(0, 34)}0<a8>»`,
+  "Open x0<a38>.backup_old",
 ])("standing free, as a pasted key does: %j", expectMarked);
 
 test.each([
@@ -119,6 +121,9 @@ test.each([
   "<h32> id other_<a40>",
   'drew "qZ@pE&id$$wFJK" «acme_<a40>»',
   "chatcmpl-<a29>",
+  "«acme_live_b<h7>-<h4>-4<h3>-a<h3>-<h12>»",
+  "drew ^)nEgL5^ScnsX(!v8* «acme_<a40>»",
+  "«bc1_<a40>»",
 ])("after an unknown prefix: %j", expectMarked);
 
 test.each([
