@@ -133,40 +133,55 @@ export class KnownValues {
 
   #searchPlain(text: string): Hit[] {
     const hits: Hit[] = [];
-    const add = ({ known }: Form, start: number, end: number) => hits.push({ ...known, start, end, rank: RANK });
     for (const form of this.#short) {
       for (let at = text.indexOf(form.text); at >= 0; at = text.indexOf(form.text, at + form.text.length)) {
-        add(form, at, at + form.text.length);
+        hits.push(wholeAt(form, at));
       }
     }
     if (text.length < ANCHOR) return hits;
     const view = viewOf(lowBytes(text));
-    const candidates = this.#filter.candidates(view, text.length);
-    if (candidates.length === 0) return hits;
-    const comparedUpTo = new Map<Form, number>();
-    for (const at of candidates) {
+    let comparedUpTo: Map<Form, number> | undefined;
+    for (const at of this.#filter.candidates(view, text.length)) {
       for (let anchor = this.#anchors.get(gramAt(view, at)); anchor; anchor = anchor.next) {
-        const { form, offset } = anchor;
-        if (anchor.isForFamily) {
-          const member = at >= offset && this.#forms.get(text.slice(at - offset, at - offset + form.text.length));
-          if (member) add(member, at - offset, at - offset + member.text.length);
-          continue;
-        }
-        const done = comparedUpTo.get(form) ?? 0;
-        if (at < done) continue;
-        const origin = at - offset;
-        let [from, to] = [offset, offset];
-        const [least, most] = [Math.max(0, done - origin), Math.min(form.text.length, text.length - origin)];
-        while (from > least && text.charCodeAt(origin + from - 1) === form.text.charCodeAt(from - 1)) from--;
-        while (to < most && text.charCodeAt(origin + to) === form.text.charCodeAt(to)) to++;
-        const isWhole = to - from === form.text.length;
-        if (!isWhole && !isTellingFragment(form, from, to)) continue;
-        if (isWhole || to - from >= LONG_FRAGMENT) comparedUpTo.set(form, origin + to);
-        hits.push({ ...form.known, start: origin + from, end: origin + to, rank: isWhole ? RANK : RANK + 1 });
+        comparedUpTo ??= new Map();
+        const hit = anchor.isForFamily ? this.#memberAt(text, at, anchor) : compare(text, at, anchor, comparedUpTo);
+        if (hit) hits.push(hit);
       }
     }
     return hits;
   }
+
+  #memberAt(text: string, at: number, { form, offset }: Anchor): Hit | undefined {
+    const member = at >= offset && this.#forms.get(text.slice(at - offset, at - offset + form.text.length));
+    return member ? wholeAt(member, at - offset) : undefined;
+  }
+}
+
+const hitOf = ({ known: { rule, value } }: Form, start: number, end: number, rank: number): Hit => ({
+  rule,
+  value,
+  start,
+  end,
+  rank,
+});
+
+const wholeAt = (form: Form, start: number) => hitOf(form, start, start + form.text.length, RANK);
+
+/** As much of the anchor's form as stands around `at`, if that is enough. */
+function compare(text: string, at: number, { form, offset }: Anchor, comparedUpTo: Map<Form, number>): Hit | undefined {
+  const done = comparedUpTo.get(form) ?? 0;
+  if (at < done) return undefined;
+  const origin = at - offset;
+  const least = Math.max(0, done - origin);
+  const most = Math.min(form.text.length, text.length - origin);
+  let from = offset;
+  let to = offset;
+  while (from > least && text.charCodeAt(origin + from - 1) === form.text.charCodeAt(from - 1)) from--;
+  while (to < most && text.charCodeAt(origin + to) === form.text.charCodeAt(to)) to++;
+  const isWhole = to - from === form.text.length;
+  if (!isWhole && !isTellingFragment(form, from, to)) return undefined;
+  if (isWhole || to - from >= LONG_FRAGMENT) comparedUpTo.set(form, origin + to);
+  return hitOf(form, origin + from, origin + to, isWhole ? RANK : RANK + 1);
 }
 
 function isTellingFragment({ text, fragmentsFrom }: Form, from: number, to: number): boolean {
