@@ -272,3 +272,15 @@ test.each([
   const { events } = await read(begin(cwd).edit("src/a.ts", "a", "b").shell("ls", output));
   expect([events[1].changes[0].path, events.at(-1).output]).toEqual(["src/a.ts", portable]);
 });
+
+test.each([
+  ["the folder that it is kept under, after a rename", "-srv-new", "/srv/new"],
+  ["its first folder, when it is kept under that", "-srv-old", "/srv/old"],
+  ["its first folder, when it was copied elsewhere", "Downloads", "/srv/old"],
+])("a session's project is %s", async (_, keptUnder, project) => {
+  const box = sandbox();
+  const session = begin("/srv/old").say("Renaming it.");
+  session.cwd = "/srv/new";
+  const file = session.user("Go on.").save(join(box.root, keptUnder, "session.jsonl"));
+  expect((await chooseSession({ session: file }, box.person("ada").context())).cwd).toBe(project);
+});
