@@ -30,6 +30,16 @@ describe("hand-off", () => {
     expect(await ada.json(["hand-off"])).toMatchObject({ status: 0, ok: true, alreadyPublished: true });
   });
 
+  test("names the ten commonest kinds of credential, and says where the others are listed", async () => {
+    const { box, ada, session } = team();
+    const patterns = Array.from({ length: 11 }, (_, index) => ({ id: `door${index}`, pattern: `door ${index}:\\d+` }));
+    box.write("ada/.config/overtoyou/config.json", JSON.stringify({ redaction: { patterns } }));
+    session.say(`${patterns.map((_, index) => `door ${index}:47`).join(", ")}, door 10:48`).install(ada.home);
+    expect((await ada.run(["hand-off"])).stdout).toMatch(
+      /Redacted 13 credentials: door10 \(2\), github-token, door0, .*door7 and 2 more kinds, which --dry-run lists\n/,
+    );
+  });
+
   test("is picked up with --resume before the handle too, and not with no handle", async () => {
     const { ada } = team();
     const { handle } = await ada.json(["hand-off"]);

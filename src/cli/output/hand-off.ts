@@ -17,15 +17,21 @@ function readership({ access, local, store }: Destination): Text {
   );
 }
 
+const KINDS_NAMED = 10;
+
 function rotation(redactions: Redaction[]): Text {
   if (redactions.length === 0)
     return "Redaction found no credential. It matches shapes, labels and known values, and can miss one.";
   const perRule = new Map<string, number>();
   for (const { rule } of redactions) perRule.set(rule, (perRule.get(rule) ?? 0) + 1);
-  const kinds = [...perRule].map(([rule, amount]) => (amount > 1 ? `${rule} (${amount})` : rule)).join(", ");
+  const kinds = [...perRule]
+    .sort(([, one], [, other]) => other - one)
+    .map(([rule, amount]) => (amount > 1 ? `${rule} (${amount})` : rule));
+  const unnamed = kinds.length - KINDS_NAMED;
   return [
     yellow(`Redacted ${count(redactions.length, "credential")}: `),
-    kinds,
+    kinds.slice(0, KINDS_NAMED).join(", "),
+    unnamed > 0 && ` and ${count(unnamed, "more kind")}, which --dry-run lists`,
     "\nThe model saw them and your session file holds them, so rotate the real ones.",
   ];
 }
