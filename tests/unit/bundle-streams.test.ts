@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { deflate, gunzip } from "../../src/engine/bundle/gzip.ts";
 import { CHUNK_BYTES, fileChunks, writeMeasured } from "../../src/engine/bundle/hashing.ts";
+import { intercept } from "../support/faults.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const all = (chunks) => Readable.from(chunks).toArray();
@@ -39,9 +40,12 @@ test.runIf(process.platform !== "win32")("written files are not left open", asyn
   expect(readdirSync("/dev/fd").length).toBeLessThan(before + 50);
 });
 
-test.runIf(process.platform !== "win32")("files that were read are not left open", async () => {
-  const file = sandbox().write("small", "text");
-  const before = readdirSync("/dev/fd").length;
-  for (let index = 0; index < 20; index++) await all(fileChunks(file));
-  expect(readdirSync("/dev/fd").length).toBeLessThan(before + 10);
+test("a file that was read is not left open", async () => {
+  let handle;
+  intercept("open", async (open, file) => {
+    handle = await open(file);
+    return handle;
+  });
+  await all(fileChunks(sandbox().write("small", "text")));
+  expect(handle.fd).toBe(-1);
 });

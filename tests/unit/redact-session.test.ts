@@ -156,6 +156,7 @@ test.each([
   ["in quotes", ASKED, 'Use "«{a10}42»".'],
   ["in quotes that end it", ASKED, "Use '«{a10}42»'"],
   ["that a full stop ends", ASKED, "Use «{a10}42»."],
+  ["with a quote in it", ASKED, "Use «Xq7{a5}'k{a5}42»"],
   ["with a full stop in it", ASKED, "Use «Xq{a5}.{a5}42»"],
   ["that is labelled as a hash, in brackets", ASKED, "it is (sha256:<h40>)"],
   ["that only opens like such a label", ASKED, "«id{a10}42»"],

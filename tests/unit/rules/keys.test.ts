@@ -49,6 +49,7 @@ test.each([
   `${BEGIN}\n«${ROW}" and so on <h32>»`,
   `${BEGIN}\n«${ROW}\n${ROW}»\nhere\nfront-END here`,
   `${BEGIN}\n«${ROW}\n${ROW}»\nQ7x9<a4>\\q`,
+  `$ id\nQ7x9<a4>\n${BEGIN}\n...`,
 ])("a key between armour lines: %j", expectMarked);
 
 test.each([

@@ -108,6 +108,7 @@ test.each([
   "DB_PASSWORD=${XQ_pw}!",
   "password: «#{{.xK7.Qz}}»",
   "password: «Zq4xK7vQ&&to»",
+  "<b>Sign in.</b> Password: <i>compulsory</i>",
 ])("inside other syntax: %j", expectMarked);
 
 test.each(["(%)", "[%]", "<%>", "*%*", "%!", "%;ls", "%|cat"])(
