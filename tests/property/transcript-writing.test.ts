@@ -25,21 +25,32 @@ test("escaping gives what JSON.stringify does, within the room that it asks for"
 });
 
 const result = (output) => ({ call: "c1", output, status: "ok", turn: 1, type: "result" });
-const edit = (after) => ({
-  changes: [{ after, before: '"after":"', path: "a.ts" }],
+const edit = (after, before = '"after":"', input = undefined) => ({
+  changes: [{ after, before, path: "a.ts" }],
   id: "c1",
-  ...(after.length % 2 === 0 && { input: { z: 1, after: "" } }),
+  ...(input && { input }),
   kind: "edit",
   turn: 1,
   type: "call",
 });
 
-test("a transcript of any size is the canonical JSON of its events", async () => {
-  const outputs = ["", '"output":"', "a→\n", "\0", "half \ud83e"].flatMap((piece) =>
-    [1, 600, 601, 100_000, 1 << 19].map((length) => "".padEnd(length, piece)),
-  );
-  const events = [...outputs.map(result), ...outputs.map(edit), ...outputs.map(result)];
+async function expectCanonical(events) {
   const lines = (await transcriptOf(events)).split("\n");
   expect(lines.pop()).toBe("");
   expect(lines.map((line, index) => line === canonicalJson(events[index]))).toEqual(events.map(() => true));
+}
+
+test("a long edit is written whole, however long the rest of its line is", async () => {
+  const rests = [0, 70_000, 349_000, 1 << 20].flatMap((length) => ["x".repeat(length), "→".repeat(length)]);
+  const edits = ["\0".repeat(100_000), "a".repeat(600)].flatMap((after) =>
+    rests.flatMap((rest) => [edit(after, rest), edit(after, "", { z: rest, after: "" })]),
+  );
+  await expectCanonical([...Array(20).fill(result("x".repeat(99_000))), ...edits]);
+});
+
+test("a transcript of any size is the canonical JSON of its events", async () => {
+  const outputs = ["", '"output":"', "a→\n", "\0", "half \ud83e"].flatMap((piece) =>
+    [1, 600, 100_000, 1 << 19].map((length) => "".padEnd(length, piece)),
+  );
+  await expectCanonical([...outputs.map(result), ...outputs.map((after) => edit(after)), ...outputs.map(result)]);
 });

@@ -276,11 +276,12 @@ test.each([
 test.each([
   ["the folder that it is kept under, after a rename", "-srv-new", "/srv/new"],
   ["its first folder, when it is kept under that", "-srv-old", "/srv/old"],
+  ["its first folder, when it names none that it is kept under", "-srv-other", "/srv/old"],
   ["its first folder, when it was copied elsewhere", "Downloads", "/srv/old"],
 ])("a session's project is %s", async (_, keptUnder, project) => {
   const box = sandbox();
   const session = begin("/srv/old").say("Renaming it.");
   session.cwd = "/srv/new";
-  const file = session.user("Go on.").save(join(box.root, keptUnder, "session.jsonl"));
+  const file = session.record("progress", { data: {} }).save(join(box.root, keptUnder, "session.jsonl"));
   expect((await chooseSession({ session: file }, box.person("ada").context())).cwd).toBe(project);
 });

@@ -6,7 +6,7 @@ import type { Event } from "./events.ts";
 import { NEWLINE } from "./lines.ts";
 
 const CHUNK_BYTES = 1 << 20;
-/** The lengths of text that we escape ourselves. The longest still has room in a chunk. */
+/** The lengths of text that we escape ourselves. */
 const ESCAPED = { least: 512, most: 100_000 };
 /** Before this much is written `JSON.stringify` is the quicker, since it needs no warming up. */
 const WARM_BYTES = 1 << 20;
@@ -22,6 +22,9 @@ interface Parts {
   plain: string;
   after: string;
 }
+
+/** A character takes at most three bytes, and the line feed one. */
+const roomFor = ({ before, plain, after }: Parts) => 3 * (before.length + after.length) + roomToEscape(plain) + 1;
 
 const whole = (event: Event): Parts => ({ before: lineOf(event), plain: "", after: "" });
 
@@ -41,25 +44,28 @@ function partsOf(event: Event): Parts {
   return around({ ...event, changes: [{ ...change, after: "" }] }, '"after":"', change.after);
 }
 
+function writeParts({ before, plain, after }: Parts, chunk: Buffer, at: number): number {
+  const opened = at + chunk.write(before, at);
+  if (!plain) return opened;
+  const escaped = writeEscaped(plain, chunk, opened);
+  return escaped + chunk.write(after, escaped);
+}
+
 /** Each chunk is valid only until the next is asked for. */
 export async function* transcriptChunks(events: Iterable<RedactedEvent>): AsyncGenerator<Buffer> {
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   let filled = 0;
   let written = 0;
   for (const event of events) {
-    const { before, plain, after } = written < WARM_BYTES ? whole(event) : partsOf(event);
-    const room = 3 * (before.length + after.length) + roomToEscape(plain);
+    const parts = written < WARM_BYTES ? whole(event) : partsOf(event);
+    const room = roomFor(parts);
     if (filled + room > chunk.length) {
       yield chunk.subarray(0, filled);
       written += filled;
       filled = 0;
     }
-    if (room > chunk.length) yield Buffer.from(before);
-    else filled += chunk.write(before, filled);
-    if (plain) {
-      filled = writeEscaped(plain, chunk, filled);
-      filled += chunk.write(after, filled);
-    }
+    if (room > chunk.length) yield Buffer.from(parts.plain ? lineOf(event) : parts.before);
+    else filled = writeParts(parts, chunk, filled);
     chunk[filled++] = NEWLINE;
   }
   yield chunk.subarray(0, filled);

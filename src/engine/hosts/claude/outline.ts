@@ -8,8 +8,6 @@ import { placeOf } from "./skim.ts";
 import { RecordTree, type Role } from "./tree.ts";
 
 export interface Outline {
-  /** Each working directory that the records name, in order. */
-  folders: string[];
   /** Lines count from 0. */
   standing(line: number): "live" | "rewound" | "repeated";
   /** Whether an `enqueue` record is the only one that holds its words. */
@@ -35,10 +33,9 @@ function place(record: JsonObject): ReturnType<typeof placeOf> {
   return uuid ? { uuid, parent, role: roleOf(record), sidechain: record.isSidechain === true } : undefined;
 }
 
-export async function outline(file: string, end: number, context: Context): Promise<Outline> {
+export async function outlineOf(file: string, end: number, context: Context): Promise<Outline> {
   const tree = new RecordTree();
   const queue = new PromptQueue();
-  const folders = new Set<string>();
   const repeated = new Set<number>();
   /** A line outside the tree shares the fate of the record before it. */
   const nodeOfLine: number[] = [];
@@ -47,12 +44,11 @@ export async function outline(file: string, end: number, context: Context): Prom
   for await (const batch of lineBatches(file, { end, maxBytes: context.limits.recordBytes })) {
     context.signal?.throwIfAborted();
     for (const line of batch) {
-      let placed = line && folders.size > 0 ? placeOf(line) : undefined;
+      let placed = line && placeOf(line);
       const record = placed ? undefined : parseRecord(line, context);
       if (typeof record === "object") {
         placed = place(record);
         queue.observe(record, nodeOfLine.length);
-        if (typeof record.cwd === "string") folders.add(record.cwd);
       }
       if (placed?.role === "reply") queue.replied();
       sidechain ??= placed?.sidechain;
@@ -63,7 +59,6 @@ export async function outline(file: string, end: number, context: Context): Prom
 
   const rewound = tree.rewound();
   return {
-    folders: [...folders],
     sidechain: sidechain ?? false,
     standing: (line) => (repeated.has(line) ? "repeated" : rewound[nodeOfLine[line] ?? -1] ? "rewound" : "live"),
     isUndelivered: (line) => queue.undelivered.has(line),

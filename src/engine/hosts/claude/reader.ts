@@ -1,11 +1,13 @@
 import { basename, dirname, join } from "node:path";
+import type { Context } from "../../context.ts";
 import { Failure } from "../../errors.ts";
+import { readRecords } from "../../transcript/lines.ts";
 import { firstInHead } from "../excerpts.ts";
-import { asText } from "../fields.ts";
+import { asObject, asText } from "../fields.ts";
 import { fileFacts, readBytes, recordsIn, unlessUnreadable } from "../files.ts";
 import type { SessionEntry, SessionReader } from "../host.ts";
 import { typedText } from "./messages.ts";
-import { FileReading, type Source, sourceOf, titleOf } from "./records.ts";
+import { FileReading, sourceOf, titleOf } from "./records.ts";
 import { isCoworkPrivate, projectSlug, sessionFiles } from "./storage.ts";
 import { subagentFiles } from "./subagents.ts";
 
@@ -15,18 +17,22 @@ const TAIL_BYTES = 8 << 10;
 const idOf = (file: string) => basename(file, ".jsonl");
 
 /** After a rename the early records name a folder that is gone; the one that the file is kept under is the project. */
-const projectOf = (file: string, folders: string[]) =>
-  folders.find((folder) => projectSlug(folder) === basename(dirname(file))) ?? folders[0];
+const isKeptUnder = (file: string, folder: string) => projectSlug(folder) === basename(dirname(file));
 
 /** What the client makes of a full path. */
 const SLUG = /^[A-Za-z]?-/;
 
-/** The first record nearly always tells. The outline can then wait, and be made while the scanning thread starts. */
-async function workingFolder({ file, outline }: Source): Promise<string | undefined> {
-  const first = firstInHead(file, '"cwd"', (record) => asText(record.cwd));
-  const keptUnder = basename(dirname(file));
-  if (first !== undefined && (projectSlug(first) === keptUnder || !SLUG.test(keptUnder))) return first;
-  return projectOf(file, (await outline()).folders);
+/** The first record nearly always tells. */
+async function workingFolder(file: string, context: Context): Promise<string | undefined> {
+  const mayBeItsProject = (folder: string) => isKeptUnder(file, folder) || !SLUG.test(basename(dirname(file)));
+  let first = firstInHead(file, '"cwd"', (record) => asText(record.cwd));
+  if (first !== undefined && mayBeItsProject(first)) return first;
+  for await (const record of readRecords(file, context)) {
+    const folder = asText(asObject(record).cwd);
+    if (folder !== undefined && mayBeItsProject(folder)) return folder;
+    first ??= folder;
+  }
+  return first;
 }
 
 function opening(file: string): { cwd: string | undefined; prompt: string | undefined } {
@@ -43,11 +49,12 @@ function describe(file: string): SessionEntry[] {
   if (!facts) return [];
   const { cwd, prompt } = opening(file);
   const tail = readBytes(file, facts.bytes - TAIL_BYTES, TAIL_BYTES);
-  const moved = cwd !== undefined && projectSlug(cwd) !== basename(dirname(file));
+  const moved = cwd !== undefined && !isKeptUnder(file, cwd);
   const last = moved || tail.includes('"custom-title"') ? [...recordsIn(tail.toString())] : [];
   const folders = [cwd, ...last.map((record) => asText(record.cwd))].filter((folder) => folder !== undefined);
   const title = last.map(titleOf).findLast(Boolean) ?? prompt;
-  return [{ host: "claude", id: idOf(file), file, cwd: projectOf(file, folders), title, ...facts }];
+  const project = folders.find((folder) => isKeptUnder(file, folder)) ?? folders[0];
+  return [{ host: "claude", id: idOf(file), file, cwd: project, title, ...facts }];
 }
 
 export default {
@@ -74,7 +81,7 @@ export default {
     return {
       host: "claude",
       id: idOf(file),
-      cwd: await workingFolder(source),
+      cwd: await workingFolder(file, context),
       items: () => new FileReading(source, { folder, context, subagents: new Set(subagents) }).items(),
     };
   },

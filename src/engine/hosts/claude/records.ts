@@ -6,7 +6,7 @@ import { asObject, asText, stringsOf } from "../fields.ts";
 import { readingOf } from "../progress.ts";
 import { Conversation, unsentText } from "./conversation.ts";
 import { blocksOf, queuedCommand, textOf } from "./messages.ts";
-import { type Outline, outline } from "./outline.ts";
+import { type Outline, outlineOf } from "./outline.ts";
 import { detailsOf, withLazyDetails } from "./skim.ts";
 import type { SubagentFile } from "./subagents.ts";
 
@@ -17,8 +17,6 @@ const BOOKKEEPING =
 export interface Source {
   file: string;
   range: ReturnType<typeof readingOf>;
-  /** Takes a pass over the file, the first time. */
-  outline(): Promise<Outline>;
 }
 
 export interface Session {
@@ -51,7 +49,7 @@ export class FileReading {
   async *items(): AsyncGenerator<Item> {
     const { context } = this.#session;
     const { file, range } = this.#source;
-    const outline = await this.#source.outline();
+    const outline = await outlineOf(file, range.end, context);
     let number = 0;
     for await (const batch of lineBatches(file, { ...range, maxBytes: context.limits.recordBytes })) {
       context.signal?.throwIfAborted();
@@ -156,11 +154,7 @@ export class FileReading {
   }
 }
 
-export function sourceOf(file: string, context: Context): Source {
-  const range = readingOf(file, context);
-  let made: Promise<Outline> | undefined;
-  return { file, range, outline: () => (made ??= outline(file, range.end, context)) };
-}
+export const sourceOf = (file: string, context: Context): Source => ({ file, range: readingOf(file, context) });
 
 /** Subagents that no live call started, such as a rewound one's. Values are still learned from them. */
 async function* leftOverSubagents({ subagents, context }: Session): AsyncGenerator<Item> {
