@@ -41,7 +41,7 @@ test.runIf(process.platform !== "win32")("written files are not left open", asyn
 });
 
 test("a file that was read is not left open", async () => {
-  let handle;
+  let handle = null;
   intercept("open", async (open, file) => {
     handle = await open(file);
     return handle;
