@@ -34,7 +34,7 @@ test.each([
   `${BEGIN}\nkey: «<h32>\n<h32>»`,
   `${BEGIN}\n«${ROW}\n${ROW}\nweb log: ${ROW}\nweb log: ${ROW}»`,
   `${BEGIN}\n«${ROW}\n${ROW}\nlemonjumbokoalapandaolive<a20>»\nso on`,
-  `pem.startsWith("${BEGIN}"); GET /items?api_key=«<h32>»&limit=20 trace <h32>`,
+  `pem.startsWith("${BEGIN}"); GET /items?api_key=«<h32>»&limit=20&build=<h32>`,
   `pem.startsWith("${BEGIN}");\nconst build = <h32>;`,
   `lines = ["${BEGIN}", "«<h32>", "<h32>»"]`,
   `add("${BEGIN}");\nadd("«<h32>");\nadd("<h32>»");`,
@@ -50,6 +50,11 @@ test.each([
   `${BEGIN}\n«${ROW}\n${ROW}»\nhere\nfront-END here`,
   `${BEGIN}\n«${ROW}\n${ROW}»\nQ7x9<a4>\\q`,
   `$ id\nQ7x9<a4>\n${BEGIN}\n...`,
+  `"${BEGIN}" +\n"\\n«<h32>" +\n"\\n<h32>" +\n"\\n<h32>»" +\n"\\n${END}"`,
+  `echo "${BEGIN}" > ta.key\necho «<h32> >> ta.key\necho <h32>» >> ta.key`,
+  `printf '%s\\n' '${BEGIN}' «<h32> <h32>» '${END}'`,
+  `The file starts with "${BEGIN}" and then «M<a50>»`,
+  `pem.startsWith("${BEGIN}"); GET /login?next=%2Fitems%3Fbuild%3D<h32>`,
 ])("a key between armour lines: %j", expectMarked);
 
 test.each([

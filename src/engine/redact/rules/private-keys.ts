@@ -15,8 +15,8 @@ const ARMOUR = /-{4,5} ?(?:BEGIN|END) |Private-MAC|\[redacted:/;
 
 const isRow = (run: string) => (run.length >= 40 ? wordShare(run.slice(0, 80)) < 0.7 : isRandom(run));
 
-/** Code that only quotes an armour line goes on to other things. A key's first row would open a string or a line. */
-const AFTER_MENTION = /^["'`][\s\S]*[A-Za-z][^\n"'`]*$/;
+/** Code that only quotes an armour line goes on to other values: one that is assigned, or a piece of an address. */
+const AFTER_MENTION = /^["'`][\s\S]*(?:[A-Za-z]{2}(?:=| = )|%)$/;
 
 function nextRow(text: string, from: number, lines: number): Span | undefined {
   const ahead = text.slice(from, from + GAP.characters);
