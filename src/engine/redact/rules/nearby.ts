@@ -147,11 +147,11 @@ const KIND_SECRET = /"?[Kk]ind"?: "?[Ss]ecret\b/y;
 
 /** Both stop at the next `kind: Secret`, so no text is read more than twice. */
 function manifestPatterns(column: number) {
-  // Another manifest has its keys no further in, give or take a line number's digit. A comment or an owner's kind has not.
-  const margin = String.raw`\n[ \t\d→+{-]{0,${column + 1}}"?`;
-  const edge = String.raw`\n---|${margin}kind"?:|${KIND_SECRET.source}`;
+  // Another manifest has its keys no further in. A comment or an owner's kind has not, and JSON's indentation says little.
+  const margin = String.raw`\n[ \t\d→+{-]{0,${column}}"?`;
+  const edge = String.raw`\n---|${margin}kind(?::|": ?"ConfigMap)|${KIND_SECRET.source}`;
   return {
-    before: new RegExp(String.raw`(?<=(?:^|${edge}|${margin}apiVersion)([\s\S]{0,65536}?))`, "y"),
+    before: new RegExp(String.raw`(?<=(?:^|${edge}|${margin}(?:apiVersion|kind"))([\s\S]{0,65536}?))`, "y"),
     after: new RegExp(String.raw`(?:(?!${edge})[\s\S]){0,65536}`, "y"),
   };
 }
@@ -160,7 +160,9 @@ const patternsByColumn: ReturnType<typeof manifestPatterns>[] = [];
 
 /** The manifest whose `kind: Secret` stands at `at`. */
 function manifestAround(text: string, at: number): Span {
-  const column = lineBefore(text, at, 40).length;
+  const margin = /^[ \t\d→+{-]*/.exec(lineBefore(text, at, 40))?.[0] ?? "";
+  // A line number can gain a digit.
+  const column = margin.length + Number(/\d/.test(margin));
   patternsByColumn[column] ??= manifestPatterns(column);
   const { before, after } = patternsByColumn[column];
   return { start: at - (matchAt(before, text, at)?.[1]?.length ?? 0), end: skip(after, text, at + "kind".length) };
