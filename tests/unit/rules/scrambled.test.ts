@@ -109,6 +109,18 @@ test.each([
   "password: «#{{.xK7.Qz}}»",
   "password: «Zq4xK7vQ&&to»",
   "<b>Sign in.</b> Password: <i>compulsory</i>",
+  'DB_PASSWORD=${DB_PASSWORD:-«"ab12cd"K<a9>42»}',
+  'password is <b>«"h<a6>7"K<a5>4»</b>',
+  '<password>«"h<a6>7"K<a5>4»</password>',
+  'Password: <b>"«tulip42»" (for now)</b>',
+  'password: <span class="user">«dana2024»</span> "«K<a9>42»"',
+  '<li><a href="/r">API token</a></li></ul></nav><footer><p><code><h40></code></p>',
+  "<thead><tr><th>User</th><th>Password</th></tr></thead><tbody><tr><td>dana2024</td>",
+  "password: ${A:-«**ab12cd**K<a9>42»}",
+  'password: ${A:-«"K<a9>42»} "',
+  'password: ${A:-"«K<a4>}<a5>42»"}',
+  "<password>**«tulip42»**</password>",
+  'Password: <b>«"tulip42"!»</b>',
 ])("inside other syntax: %j", expectMarked);
 
 test.each(["(%)", "[%]", "<%>", "*%*", "%!", "%;ls", "%|cat"])(

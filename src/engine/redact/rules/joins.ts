@@ -10,6 +10,7 @@ import {
   belowLabel,
   elementText,
   firstArgument,
+  INLINE,
   inSentence,
   judged,
   type Label,
@@ -35,6 +36,10 @@ const VALUE_FIELD = source`(?:(?:parameter|option|default|string|secret|current)
 const IS = source`(?:is|was|are|be|to|as|ist|lautet|est|es|é|è|är|er|on|je|jest|adalah|là|это|[—–-])`;
 const BY_SIGN = source`${CLOSE}${SPACE}${SIGN}${SPACE}(?=\S)`;
 const BY_FIELD = source`["']?(?:[,:]| ?\{)?(?:(?:${BREAK}| )?["']?(?:type|description|sensitive|noecho|secure|id|class|name|enabled)["']? {0,20}[:=] ?(?:"[^"\n]{0,200}"|[^\n",]{0,200}),?){0,4}(?:${BREAK}|${SPACE})-{0,2}["']?(?:[a-z]{1,12}:)?${VALUE_FIELD}["']?(?: {0,20}[:=]${SPACE}| (?=\S))`;
+/** Past two tags, only those that style a text leave it next to its label. */
+const LEAVES_ELEMENT = source`(?:(?:<\/${INLINE}>){2,7})?(?:<\/\w{1,12}>\s{0,80}){1,2}`;
+const ATTRIBUTES = source`(?: [^<>\n]{0,80})?`;
+const ENTERS_ELEMENT = source`<\w{1,12}${ATTRIBUTES}>(?:(?:<${INLINE}${ATTRIBUTES}>){2,7}|<\w{1,12}${ATTRIBUTES}>)?`;
 
 /** A word that so often means something else that only a value right beside it counts. */
 export const isEverydayWord = ({ name, meaning }: Label): boolean =>
@@ -68,7 +73,7 @@ const JOINS: [pattern: string, read: Reader][] = [
   [source`["']?[)\]]{0,2} ?(?:[=!]==?|\|\||\?\?|\?:|\bor\b|\.equals\() ?`, quotedOnly("loose")],
   [source`["']?(?: [\w:]{1,30}="[^"\n]{0,80}"){0,4}>\s{0,80}`, elementText],
   [
-    source`:?(?:<\/\w{1,12}>\s{0,80}){1,8}(?:<\w{1,12}(?: [^<>\n]{0,80})?>){1,8}`,
+    source`:?${LEAVES_ELEMENT}${ENTERS_ELEMENT}`,
     (text, at, label) => {
       const value = elementText(text, at, label);
       return (

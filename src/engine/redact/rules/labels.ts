@@ -3,7 +3,7 @@ import { meaningOf, NAME_KEYWORDS, UNSPACED_NAME } from "../judge/names.ts";
 import { isStriking } from "../judge/values.ts";
 import { isEverydayWord, lineOfLabel, valueOfLabel } from "./joins.ts";
 import { valueNear, valuesInSection } from "./nearby.ts";
-import type { Label } from "./readers.ts";
+import { endsInlineTag, type Label } from "./readers.ts";
 import { inFull, valueAt } from "./reading.ts";
 import { lineAfter, lineBefore, matchAt, type Rule, skip } from "./rule.ts";
 import { valuesBelow } from "./tables.ts";
@@ -82,6 +82,9 @@ export const labelledSecret: Rule = {
     if (!value) {
       valuesBelow(text, label, found);
       valuesInSection(text, label, found);
+    }
+    // What is set off in tags may be a user's name or a remark, with the password still to come.
+    if (!value || endsInlineTag(text, value)) {
       const near = isEverydayWord(label) ? undefined : valueNear(text, label);
       if (near) found(near);
     }

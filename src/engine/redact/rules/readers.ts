@@ -37,7 +37,10 @@ const LOOKS_UP =
 const FALLBACK =
   /[^\n"'`;]{1,80}?(?:["'][\w.:-]{1,60}["'][)\]]{1,2})? ?(?:\|\||\?\?|\?:|\bor\b|\.unwrap_or\w{0,8}\(|\.orElse\(|\| ?default\() ?/y;
 const SHELL_DEFAULTS = /(?:["']?\$\{\w{1,80}:?[-=]){1,8}(?=[^\s{}]{1,200}\})/y;
-const INLINE_TAGS = /(?:<(?:code|kbd|samp|tt|b|strong|i|em|u|mark|span)(?: [^<>\n]{0,80})?> ?){1,8}/y;
+export const INLINE = "(?:code|kbd|samp|tt|b|strong|i|em|u|mark|span)";
+const INLINE_TAGS = new RegExp(String.raw`(?:<${INLINE}(?: [^<>\n]{0,80})?> ?){1,8}`, "y");
+const INLINE_END = new RegExp(String.raw`\W{0,3}</${INLINE}>`, "y");
+const CLOSING_QUOTE = /\*\*|"""|'''|./;
 /** These set a value off as quotes do. The others as often hold a remark. */
 const QUOTING_TAG = /<(?:code|kbd|samp|tt|b|strong)/;
 const PHRASE = /[A-Za-z]{2,20}(?: [A-Za-z\d!]{2,20}){2,11}(?=[ \t\r]*(?:\n|$)|[&;"'<]| #| \|)/y;
@@ -97,6 +100,18 @@ export const assigned: Reader = (text, from, label) => {
   return inTags(text, from, label.meaning, "firm") ?? asWritten(text, from, label) ?? shellDefault(text, from, label);
 };
 
+/** The value from `start` to `end`, without any quotes that hold it. A password can open with a quoted piece and run on. */
+function between(text: string, start: number, end: number): Value {
+  const quoted = quotedAt(text, start);
+  const whole = valueIn(text, start, end, true);
+  if (!quoted || end === start) return quoted ?? whole;
+  // A quote may hold the closing mark, if another then follows it.
+  if (quoted.end >= end) return text[quoted.end + 1] === text[end] ? quoted : whole;
+  return /^\S/.test(text.slice(quoted.end, end).replace(CLOSING_QUOTE, "")) ? whole : quoted;
+}
+
+export const endsInlineTag = (text: string, { end }: Span): boolean => skip(INLINE_END, text, end) > end;
+
 function inTags(text: string, from: number, meaning: Meaning, join: Join): Value | undefined {
   const inside = text[from] === "<" ? skip(INLINE_TAGS, text, from) : from;
   if (inside === from) return undefined;
@@ -107,7 +122,7 @@ function inTags(text: string, from: number, meaning: Meaning, join: Join): Value
 export const shellDefault: Reader = (text, from, { meaning }) => {
   const inside = skip(SHELL_DEFAULTS, text, from);
   if (inside === from) return undefined;
-  return judged(quotedAt(text, inside) ?? valueIn(text, inside, text.indexOf("}", inside), true), meaning, "loose");
+  return judged(between(text, inside, text.indexOf("}", inside)), meaning, "loose");
 };
 
 const asWritten: Reader = (text, from, label) => {
@@ -168,7 +183,7 @@ export const inSentence: Reader = (text, at, label) =>
   (text[at] === "`" || /secrets?$/i.test(label.name) ? undefined : quotedOnly("firm")(text, at, label));
 
 const elementAt = (text: string, at: number): Value =>
-  quotedAt(text, at) ?? valueIn(text, at, skip(/[^<\n]{0,8192}(?<!\s)(?=\s{0,80}<\/)/y, text, at), true);
+  between(text, at, skip(/[^<\n]{0,8192}(?<!\s)(?=\s{0,80}<\/)/y, text, at));
 
 export const elementText: Reader = (text, at, { meaning }) => judged(elementAt(text, at), meaning, "firm");
 
