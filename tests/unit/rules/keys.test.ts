@@ -55,6 +55,9 @@ test.each([
   `printf '%s\\n' '${BEGIN}' «<h32> <h32>» '${END}'`,
   `The file starts with "${BEGIN}" and then «M<a50>»`,
   `pem.startsWith("${BEGIN}"); GET /login?next=%2Fitems%3Fbuild%3D<h32>`,
+  `${BEGIN}\n"so on" key=«<h32>»`,
+  `echo "${BEGIN}" mode=raw\necho «<h32>»`,
+  `echo "${BEGIN}"\nk=«<h32>»`,
 ])("a key between armour lines: %j", expectMarked);
 
 test.each([

@@ -152,6 +152,7 @@ test.each([
   `{ "kind": "Secret",\n"owner": {\n  "kind": "Certificate"\n},\n"data": {\n  "db": "«${ENCODED}»"`,
   `"data": {\n  "db": "${ENCODED}"\n},\n"kind": "Other"\n}, {\n"kind": "Secret"`,
   `cat <<< 'kind: Secret\nmetadata:\n  labels:\n    kind: db\ndata:\n  db: «${ENCODED}»`,
+  `"kind": "Secret"\n}, {\n"kind":"ConfigMap",\n"data": {\n  "db": "${ENCODED}"`,
   `9→kind: Secret\n10→kind: ConfigMap\n11→data:\n12→  db: ${ENCODED}`,
   "kind: Secret\nstringData:\n  url: /northeastern\n  tag: northeastern.v",
   `kind: Secret\ndata:\n  db: «${btoa("tulip424")}»`,

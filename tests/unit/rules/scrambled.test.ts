@@ -121,6 +121,8 @@ test.each([
   'password: ${A:-"«K<a4>}<a5>42»"}',
   "<password>**«tulip42»**</password>",
   'Password: <b>«"tulip42"!»</b>',
+  "<td><b><i><u>Password</u></i></b></td><td>«tulip42»</td>",
+  'publish --password «tulip42» "Release2024!"',
 ])("inside other syntax: %j", expectMarked);
 
 test.each(["(%)", "[%]", "<%>", "*%*", "%!", "%;ls", "%|cat"])(

@@ -39,7 +39,7 @@ const FALLBACK =
 const SHELL_DEFAULTS = /(?:["']?\$\{\w{1,80}:?[-=]){1,8}(?=[^\s{}]{1,200}\})/y;
 export const INLINE = "(?:code|kbd|samp|tt|b|strong|i|em|u|mark|span)";
 const INLINE_TAGS = new RegExp(String.raw`(?:<${INLINE}(?: [^<>\n]{0,80})?> ?){1,8}`, "y");
-const INLINE_END = new RegExp(String.raw`\W{0,3}</${INLINE}>`, "y");
+const INLINE_END = new RegExp(`</${INLINE}>`, "y");
 const CLOSING_QUOTE = /\*\*|"""|'''|./;
 /** These set a value off as quotes do. The others as often hold a remark. */
 const QUOTING_TAG = /<(?:code|kbd|samp|tt|b|strong)/;
