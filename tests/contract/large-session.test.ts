@@ -1,12 +1,15 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { LIMITS } from "../../src/engine/limits.ts";
 import { handOff } from "../../src/engine/operations/hand-off.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
 import { sandbox, textUnder } from "../support/sandbox.ts";
 
-test("a session that a second thread scans gives the same bundle, with values learned there", async () => {
+// The command runs in a process of its own, on the machine's own cores.
+vi.mock("node:os", async (original) => ({ ...(await original()), availableParallelism: () => 1 }));
+
+test("a session that a second thread scans gives the same bundle as on one core, with values learned there", async () => {
   const box = sandbox();
   const dana = box.person("dana");
   const password = `${seededText(1, 12)}42`;
@@ -22,6 +25,5 @@ test("a session that a second thread scans gives the same bundle, with values le
   const out = join(box.root, "out");
   const threaded = await dana.json(["hand-off", "--session", file, "--dry-run", "--out", out]);
   expect(textUnder(out)).not.toMatch(new RegExp(`${password}|ghp_|door 4711`));
-  const limits = { oneThreadBytes: Number.POSITIVE_INFINITY };
-  expect(await handOff({ session: file, dryRun: true }, dana.context({ limits }))).toMatchObject({ id: threaded.id });
+  expect(await handOff({ session: file }, dana.context())).toMatchObject({ id: threaded.id });
 });

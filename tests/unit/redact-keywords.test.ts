@@ -20,15 +20,28 @@ test.each([
   expect(found).toEqual(expected);
 });
 
+test("a keyword at every position of a long text is found at each", () => {
+  const text = "\\".repeat(40_000);
+  let found = 0;
+  keywords.search(text, lowBytes(text), (_, at) => {
+    if (at === found) found++;
+  });
+  expect(found).toBe(text.length);
+});
+
 test.each([
   ["osprey-nest-471108", true],
   ["aBcDeFghijklmnop", true],
   [`${"aB-".repeat(10)}${"osprey-".repeat(9)}`, true],
   ["ospreyNestingSiteNearby", true],
+  ["ospreyNestingSiteNearby-x", true],
   ["osprey-nesting-Site-nearby", false],
   ["ospreynestingSitenearby", false],
   ["ospreyNesting-siteNearby-theRiver", false],
   ["a1b2c3d4e5f6g7h", false],
 ])("whether %s is a run that could be random or encoded: %s", (text, expected) => {
-  expect(longRuns(lowBytes(text), text.length)).toEqual(expected ? [0, text.length] : []);
+  for (const margin of [0, 100, 180]) {
+    const placed = " ".repeat(margin) + text + " ".repeat(margin / 10);
+    expect(longRuns(lowBytes(placed), placed.length)).toEqual(expected ? [margin, margin + text.length] : []);
+  }
 });

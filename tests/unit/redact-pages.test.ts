@@ -7,6 +7,7 @@ import { expectMarked } from "../support/marked.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const FILLER = "An ordinary line of output.\n";
+const armour = (edge) => `-----${edge} PRIVATE KEY-----`;
 const result = (output) => ({ event: { type: "result", turn: 1, call: "c1", status: "ok", output } });
 
 async function outputsOf(items) {
@@ -39,6 +40,63 @@ test("a long text that comes again loses its credential again, in any encoding",
   expect(outputs).toEqual([token, secret, token, secret, `DB_PASSWORD=${secret}`]);
 });
 
+test("a long text is not taken for an earlier one whose wide characters have the same bytes", async () => {
+  const narrow = `${FILLER.repeat(100)}${fakeToken(1)}`;
+  const wide = Buffer.from(narrow, "latin1").toString("utf16le");
+  expect(await outputsOf([wide, narrow].map(result))).toEqual([wide, "[redacted:github-token#1]"]);
+});
+
+test("a failure to read the session is passed on", async () => {
+  function* items() {
+    yield result("Fine so far.");
+    throw new Error("The disk is gone.");
+  }
+  await expect(outputsOf(items())).rejects.toThrow("The disk is gone.");
+});
+
+test("each kind of event is named as the place where a credential first stood", async () => {
+  const places = {
+    prompt: (text) => ({ type: "user", text }),
+    "agent's reply": (text) => ({ type: "agent", text }),
+    "tool call": (command) => ({ type: "call", id: "c1", tool: "Bash", kind: "shell", command }),
+    "tool result": (output) => result(output).event,
+    plan: (text) => ({ type: "plan", text }),
+    question: (text) => ({ type: "question", text }),
+    "todo list": (text) => ({ type: "todos", items: [{ text, status: "done" }] }),
+    compaction: (summary) => ({ type: "compaction", summary }),
+    notice: (text) => ({ type: "notice", text }),
+    "inherited Digest": (digest) => ({ type: "pick-up", digest }),
+  };
+  const items = Object.values(places).map((event, seed) => ({ event: { ...event(fakeToken(seed)), turn: 1 } }));
+  const [box, redactor] = [sandbox(), new Redactor()];
+  Array.from((await scanSession(items, redactor, box.root, box.person("dana").context())).events());
+  await redactor.redact(fakeToken(20));
+  await redactor.redactJson([fakeToken(21)]);
+  expect(redactor.redactions().map(({ place }) => place)).toEqual([
+    ...Object.keys(places).map((place) => `turn 1, ${place}`),
+    "text",
+    "text",
+  ]);
+});
+
+const ESCAPED = [String.raw`\u0020`, "%20", "%0A", "\x1b[m", "\x1b[K", "\x1b[32m", "\x1b[1;32m", "\x1b[38;5;208m"];
+
+test.each(ESCAPED)("the end of the escape %j is no part of the token after it", async (escaped) => {
+  await expectMarked(`Try ${escaped}«acme_{a40}»`);
+  await expectMarked(`Your API key has been created, copy it now: ${escaped}«K{a39}»`);
+});
+
+test.each(["u0020", "20", "32m"])("%s with no escape before it is part of its token", (start) =>
+  expectMarked(`Try «${start}_acme_{a40}»`),
+);
+
+test.each([
+  ["at the end", 'A few words before it, and then "Key Content : «K{a29}42»"'],
+  ["in a list before another field", '{"log":["Key Content : «K{a9}42»"],"n":1}'],
+  ["not at a quote of its own", 'say "Key Content : «K{a4}"x{a4}42»'],
+  ["not at a quote that letters and a comma follow", 'say "Key Content : «K{a4}"x,"{a4}42»'],
+])("a value ends where the string around it closes: %s", (_, template) => expectMarked(template));
+
 const FAR = FILLER.repeat(30);
 const HINTED = 'const key: Bytes = "«<h32>»";';
 
@@ -52,15 +110,22 @@ test.each([
 test("a team's pattern names a value that one of our rules also finds", async () => {
   const redactor = new Redactor({ patterns: [{ id: "ours", pattern: "gh._\\w+" }] });
   expect(await redactor.redact(fakeToken(1))).toBe("[redacted:ours#1]");
+  const key = [armour("BEGIN"), seededText(1, 64), seededText(2, 64), armour("END")].join("\n");
+  expect(await new Redactor({ patterns: [{ id: "ours", pattern: "[^]+" }] }).redact(key)).toBe("[redacted:ours#1]");
 });
 
 test("a team's pattern that is not valid is named, and not shown", () => {
-  expect(() => new Redactor({ patterns: [{ id: "door", pattern: "(4711" }] })).toThrow(/^[^(]*"door"[^(]*$/);
+  expect(() => new Redactor({ patterns: [{ id: "door", pattern: "(4711" }] })).toThrow(
+    expect.objectContaining({
+      code: "bad-settings",
+      message: expect.stringMatching(/^[^(]*"door"[^(]*$/),
+      remedy: expect.stringContaining("redaction.patterns"),
+    }),
+  );
 });
 
 test("a piece of a key file's row goes nowhere else, since keys share such pieces", async () => {
   const rows = [1, 2, 3].map((seed) => seededText(seed, 64));
-  const armour = (edge) => `-----${edge} PRIVATE KEY-----`;
   const piece = `checksum ${rows[1].slice(10, 28)}`;
   const key = [armour("BEGIN"), ...rows, armour("END")].join("\n");
   expect((await outputsOf([key, piece, `checksum ${rows[1]}`].map(result))).slice(1)).toEqual([

@@ -38,3 +38,11 @@ test("text that is not yet redacted lies in a file for its owner alone", () => {
   spool.flush();
   expect(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777)).toEqual([0o600]);
 });
+
+test.runIf(process.platform !== "win32")("reading pages leaves no file open", () => {
+  const spool = new Spool(sandbox().root);
+  for (let page = 0; page < 100; page++) spool.flush();
+  const before = readdirSync("/dev/fd").length;
+  expect([...spool.pages()]).toHaveLength(101);
+  expect(readdirSync("/dev/fd").length).toBeLessThan(before + 50);
+});
