@@ -1,7 +1,7 @@
 // What a name says of its value.
 import { expect, test } from "vitest";
 import { onlyIdentifies } from "../../src/engine/redact/judge/ids.ts";
-import { identifies, meaningOf, namesAKey } from "../../src/engine/redact/judge/names.ts";
+import { identifies, meaningOf, namesAKey, namesASetting } from "../../src/engine/redact/judge/names.ts";
 import { expectMarked } from "../support/marked.ts";
 import { createRandom } from "../support/random.ts";
 
@@ -169,3 +169,8 @@ test.each(["clave: «{w4}7{w4}42»", "licence: «{h32}»", "密码是«{w4}7{w4}
   "%s",
   expectMarked,
 );
+
+test("a setting's name is capitals and digits with an underscore, from end to end", () => {
+  const names = ["DB_PASSWORD", "S3_PASS_2", "PASSWORD", "DB_Password", "myDB_PASSWORD", "DB_PASS.x"];
+  expect(names.filter(namesASetting)).toEqual(["DB_PASSWORD", "S3_PASS_2"]);
+});

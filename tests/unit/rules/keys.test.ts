@@ -224,3 +224,8 @@ test.each([
   '{"keyName":"key1","permissions":"FULL","value":"«<a44>==»"}',
   "id «00D<h12>!A-<h64>»",
 ])("a shape: %j", expectMarked);
+
+test.each([`header="${BEGIN}"\nfirst=«${ROW}\nsecond=${ROW}»`, `"${BEGIN}"\n"«<h32>"\nnext=<h32>»\n${END}`])(
+  "a key's own rows go after a quoted armour line, also where they are assigned: %j",
+  expectMarked,
+);

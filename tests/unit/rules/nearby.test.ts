@@ -183,3 +183,8 @@ test.each([
 test.each(["kind: secret", "Kind: Secret"])("a manifest typed with %j is a Secret all the same", (kind) =>
   expectMarked(`apiVersion: v1\n${kind}\ndata:\n  stripe: «{a16}»`),
 );
+
+test("an expression under a heading of secrets stays", () =>
+  expectMarked("secrets:\n  billing: process.env.Tulip2042x!"));
+
+test("a password of digits in ODBC's braces goes", () => expectMarked("Server=db;Pwd={«7<d7>»};Database=shop"));

@@ -1,6 +1,7 @@
 // Random values that no vendor's mark and no syntax accounts for.
 import { test } from "vitest";
 import { expectMarked } from "../../support/marked.ts";
+import { createRandom } from "../../support/random.ts";
 
 const UUID = "<h8>-<h4>-4<h3>-a<h3>-<h12>";
 /** 40 characters of both cases, with a 0 so that it is no base58 address. */
@@ -234,3 +235,8 @@ test.each([
   'search("XYZ<U7>", "a", "<h32>")',
   'search("ABC7Z<U5>", "«<h32>»")',
 ])("announced by a nearby word: %j", expectMarked);
+
+test.each([20, 31])("a key of %i characters in which none comes twice is no alphabet", (length) => {
+  const key = [...new Set(createRandom(length).chars("a", 200))].slice(0, length).join("");
+  return expectMarked(`Your API key has been created, copy it now: «${key}»`);
+});

@@ -122,6 +122,9 @@ function meaningOfWord(word: string, before: string): Meaning | undefined {
 /** A form's label, in whichever language. */
 export const isSecretWord = (text: string): boolean => PASSWORD_ENDINGS.includes(text.toLowerCase());
 
+/** Written as variables of the environment are, and so no name in a program. */
+export const namesASetting = (name: string): boolean => /^[A-Z\d]+_[A-Z\d_]+$/.test(name);
+
 /** Of the names that only hint, these hint the most. */
 export const namesAKey = (name: string): boolean =>
   ENDS.key.test(name.toLowerCase()) || KEY_WORDS.has(name.toLowerCase());

@@ -1,6 +1,6 @@
 // Where no syntax that we know joins a name to a value, a value that looks like nothing but a credential still goes.
 import { isFingerprint, onlyIdentifies } from "../judge/ids.ts";
-import { identifies } from "../judge/names.ts";
+import { identifies, namesASetting } from "../judge/names.ts";
 import { isCredential, isStriking } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
 import type { Label } from "./readers.ts";
@@ -58,7 +58,7 @@ const VALUE_FIRST =
 
 /** A form's field is written the same way, with a variable for its value, so a word counts only for a setting's name. */
 const isValueOf = ({ name, meaning }: Label, value: string) =>
-  isCredential(value, meaning, /^[A-Z\d]+_[A-Z\d_]+$/.test(name) && /^[a-z]+$/.test(value) ? "firm" : "loose") &&
+  isCredential(value, meaning, namesASetting(name) && /^[a-z]+$/.test(value) ? "firm" : "loose") &&
   !onlyIdentifies(value, name, meaning);
 
 function beforeLabel(text: string, label: Label): Span | undefined {

@@ -1,6 +1,6 @@
 // What each kind of join accepts as its value.
 import { withoutMarks } from "../judge/marks.ts";
-import type { Meaning } from "../judge/names.ts";
+import { type Meaning, namesASetting } from "../judge/names.ts";
 import { isMixedRandom, isWords, piecesOf } from "../judge/texture.ts";
 import { isCredential, isPassphrase, isPlaceholder, isReference, type Join } from "../judge/values.ts";
 import { isFamiliar, isGrammar } from "../judge/vocabulary.ts";
@@ -54,7 +54,7 @@ const IN_PROGRAM =
 function endsQuotedSetting(text: string, label: Label, value: Value): boolean {
   const quote = text.charAt(value.end);
   if (!/["'`]/.test(quote) || !isInString(text, label.start, quote)) return false;
-  return /^[A-Z\d]+_[A-Z\d_]+$/.test(label.name) || /(?<!\( ?)["'][\w -]*$/.test(lineBefore(text, label.start, 40));
+  return namesASetting(label.name) || /(?<!\( ?)["'][\w -]*$/.test(lineBefore(text, label.start, 40));
 }
 
 /** Whether bare words at `value` are meant as they stand, as in a settings file or a shell. */
@@ -209,7 +209,8 @@ export const afterSpace: Reader = (text, at, label) => {
     return /^[A-Z_]+$|_/.test(name) ? quotedOnly("firm")(text, at, label) : undefined;
   const before = lineBefore(text, label.start, 60);
   const isSetting =
-    /^[A-Z\d]+_[A-Z\d_]+$|^requirepass$/.test(name) ||
+    namesASetting(name) ||
+    name === "requirepass" ||
     /\blogin \S+\s+$/.test(text.slice(Math.max(0, label.start - 80), label.start));
   const value = bareAt(text, at);
   const isAlone = lineAfter(text, value.end, 4).trim() === "" && /^[a-z-]+$/.test(value.text);
@@ -234,7 +235,8 @@ export const nextInList: Reader = (text, at, label) => {
     /(?:(?:set|put|add|def|env|get|fetch|append|header|conf|prop|opt|insert|with|param|argument)\w*\(|\W\(|[{[])\s?["']?$/i.test(
       before,
     );
-  const isVariable = isCall && /^[A-Z\d]+_[A-Z\d_]+$|\w\.\w/.test(label.name) && text[label.start - 2] === "(";
+  const isVariable =
+    isCall && (namesASetting(label.name) || /\w\.\w/.test(label.name)) && text[label.start - 2] === "(";
   if (text[at - 1] === "," && !/["']/.test(text.charAt(at))) {
     return lineBefore(text, label.start, 1) === "" ? loosely(text, at, label) : undefined;
   }
