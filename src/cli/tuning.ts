@@ -13,7 +13,6 @@ export function keepHeapSmall(): void {
 const FOR_A_HAND_OFF = [
   // Much code runs for a short while, so the compilers' time counts for more than the speed of what they make.
   "--max-inlined-bytecode-size-cumulative=150",
-  "--max-optimized-bytecode-size=700",
   "--no-regexp-peephole-optimization",
   // What was just loaded all lives, so a full collection can wait.
   "--incremental-marking-hard-trigger=90",
