@@ -188,3 +188,8 @@ test("an expression under a heading of secrets stays", () =>
   expectMarked("secrets:\n  billing: process.env.Tulip2042x!"));
 
 test("a password of digits in ODBC's braces goes", () => expectMarked("Server=db;Pwd={«7<d7>»};Database=shop"));
+
+test.each(['key="DbPassword" value="[redacted:secret#1]"', '{"name":"DB_PASSWORD","value":"[redacted:secret#1]"}'])(
+  "a name whose value field was redacted earlier looks no further: %s",
+  (setting) => expectMarked(`> ${setting}\nK<a9>42`),
+);

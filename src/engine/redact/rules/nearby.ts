@@ -88,7 +88,7 @@ function laterOnLine(text: string, label: Label): Span | undefined {
 }
 
 /** The name has its value, which an earlier hand-off removed. */
-const HAS_PLACEHOLDER = /["']? ?[:=] ?["']?(?:[A-Za-z]{1,12} )?\[redacted:/y;
+const HAS_PLACEHOLDER = /["']?(?:,? ?["']?value["']?)? ?[:=] ?["']?(?:[A-Za-z]{1,12} )?\[redacted:/y;
 
 export function valueNear(text: string, label: Label): Span | undefined {
   if (label.meaning === "hint" || label.meaning === "qualified") return undefined;
