@@ -1,13 +1,9 @@
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { LIMITS } from "../../src/engine/limits.ts";
-import { handOff } from "../../src/engine/operations/hand-off.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
 import { sandbox, textUnder } from "../support/sandbox.ts";
-
-// The command runs in a process of its own, on the machine's own cores.
-vi.mock("node:os", async (original) => ({ ...(await original()), availableParallelism: () => 1 }));
 
 test("a session that a second thread scans gives the same bundle as on one core, with values learned there", async () => {
   const box = sandbox();
@@ -25,5 +21,7 @@ test("a session that a second thread scans gives the same bundle as on one core,
   const out = join(box.root, "out");
   const threaded = await dana.json(["hand-off", "--session", file, "--dry-run", "--out", out]);
   expect(textUnder(out)).not.toMatch(new RegExp(`${password}|ghp_|door 4711`));
-  expect(await handOff({ session: file }, dana.context())).toMatchObject({ id: threaded.id });
+  const oneCore = box.write("one-core.cjs", 'require("node:os").availableParallelism = () => 1;');
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(oneCore)}` };
+  expect(await dana.json(["hand-off", "--session", file, "--dry-run"], { env })).toMatchObject({ id: threaded.id });
 });
