@@ -46,7 +46,7 @@ const maskOf = (bytes: number) => (bytes >= 4 ? -1 : bytes <= 0 ? 0 : (1 << (8 *
 const ASCII = /^[\0-~]*$/;
 
 export class Keywords<Owner> {
-  readonly #sieve = new Int32Array(0x10000).fill(bitsOfLackingPairs());
+  readonly #sieve = new Int32Array(0x10000).fill(~bitsOfLackingPairs());
   /** For each opening pair, the number of its list in `#lists`. */
   readonly #openings = new Uint16Array(0x10000);
   readonly #lists: Keyword<Owner>[][] = [[]];
@@ -76,8 +76,8 @@ export class Keywords<Owner> {
   }
 
   #mark(small: number, capital: number, next: number, bit: number, opened: Keyword<Owner> | undefined): void {
-    (this.#sieve[small | (next << 8)] as number) |= bit;
-    (this.#sieve[capital | (next << 8)] as number) |= bit;
+    (this.#sieve[small | (next << 8)] as number) &= ~bit;
+    (this.#sieve[capital | (next << 8)] as number) &= ~bit;
     if (!opened) return;
     this.#list(small | (next << 8), opened);
     if (capital !== small) this.#list(capital | (next << 8), opened);
@@ -132,19 +132,21 @@ function standsAt({ text: keyword, endsWord }: Keyword<unknown>, text: string, a
  */
 function sift(view: DataView, from: number, to: number, sieve: Int32Array): number {
   let filled = 0;
-  let state = 0;
-  for (let at = from, word = view.getInt32(at, true); at < to + 3; at += 4) {
-    const next = view.getInt32(at + 4, true);
-    const first = ((state >> 8) | -0x1000000) & (sieve[word & 0xffff] as number);
-    const second = ((first >> 8) | -0x1000000) & (sieve[(word >> 8) & 0xffff] as number);
-    const third = ((second >> 8) | -0x1000000) & (sieve[word >>> 16] as number);
-    state = ((third >> 8) | -0x1000000) & (sieve[(word >>> 24) | ((next & 255) << 8)] as number);
+  let carried = 0xffffff;
+  const end = (to + 3) | 0;
+  for (let at = from, word = view.getInt32(at, true); at < end; at = (at + 4) | 0) {
+    const next = view.getInt32((at + 4) | 0, true);
+    const second = sieve[(word >> 8) & 0xffff] as number;
+    const third = sieve[word >>> 16] as number;
+    const fourth = sieve[(word >>> 24) | ((next & 255) << 8)] as number;
+    let open = ~(carried | (sieve[word & 0xffff] as number) | (second << 8) | (third << 16) | (fourth << 24));
+    carried = (second >>> 24) | (third >>> 16) | (fourth >>> 8);
     word = next;
-    if (((first | second | third | state) & 255) === 0) continue;
-    if (first & 255) STOPS[filled++] = at - 3;
-    if (second & 255) STOPS[filled++] = at - 2;
-    if (third & 255) STOPS[filled++] = at - 1;
-    if (state & 255) STOPS[filled++] = at;
+    while (open !== 0) {
+      const byte = (31 - Math.clz32(open & (0 - open))) >> 3;
+      STOPS[filled++] = at - 3 + byte;
+      open &= -256 << (8 * byte);
+    }
   }
   return filled;
 }

@@ -117,26 +117,28 @@ const JOINS: [pattern: string, read: Reader][] = [
 
 const isInQuery = (text: string, { start, name }: Label) => name === "key" && /[?&]/.test(text.charAt(start - 1));
 
-let compiled: { pattern: RegExp; read: Reader }[] | undefined;
+/** Each call into a pattern costs more than most take to fail, so this tries them all, with a group for each. */
+const EVERY_JOIN = new RegExp(JOINS.map(([pattern]) => `(?=(${pattern})|)`).join(""), "iy");
 
 const BEFORE_LINE = ["=(?==)", BY_SIGN, BY_FIELD].map((pattern) => new RegExp(pattern, "iy"));
 
 /** The rest of the label's line, if all of it may be one generated password. */
 export function lineOfLabel(text: string, label: Label): Span | undefined {
-  if (label.meaning === "hint" || !opensLine(text, label)) return undefined;
+  if (label.meaning === "hint") return undefined;
   for (const pattern of BEFORE_LINE) {
     const match = matchAt(pattern, text, label.end);
     const value = match && scrambledLine(text, label.end + match[0].length);
-    if (value) return value;
+    if (value) return opensLine(text, label) ? value : undefined;
   }
   return undefined;
 }
 
 export function valueOfLabel(text: string, label: Label): Value | undefined {
-  compiled ??= JOINS.map(([pattern, read]) => ({ pattern: new RegExp(pattern, "iy"), read }));
-  for (const { pattern, read } of compiled) {
-    const match = matchAt(pattern, text, label.end);
-    const value = match && read(text, label.end + match[0].length, label);
+  const joins = matchAt(EVERY_JOIN, text, label.end) as RegExpExecArray;
+  for (let group = 1; group < joins.length; group++) {
+    const join = joins[group];
+    if (join === undefined) continue;
+    const value = JOINS[group - 1]?.[1](text, label.end + join.length, label);
     if (value)
       return !isInQuery(text, label) && onlyIdentifies(value.text, label.name, label.meaning) ? undefined : value;
   }

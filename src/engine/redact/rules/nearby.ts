@@ -50,11 +50,22 @@ function onLineBelow(text: string, label: Label): Span | undefined {
 }
 
 const FEW_WORDS = /(?: {1,20}[^\s\d(){}=;,.]{1,12}){1,3} {1,20}(?=\S{8,64}[ \r]{0,4}(?:\n|$))/y;
-const CALLED_SO =
-  /(?<![^\s"'`(])([^\s"'`]{8,200})["'`]?,? (?:is|as|for) (?:the|my|our|your|its|an?) (?:[\w']+ ){0,3}$/d;
-const WRITTEN_TO = /(?:echo|printf)(?: -\w+| '%s')? ["']?([^\s"']{8,200})["']? ?>>? ?[\w~$./-]*$/d;
-const VALUE_FIRST =
-  /["']?value["']? ?[:=] ?["']?([^\s"']{4,200}?)(?<!\\[nr])["']?(?:,\s{0,40}|\s{1,40})["']?(?:name|key)["']? ?[:=] ?["']?$/di;
+/** What leads from a value to the name that follows it. */
+const LEADS = {
+  calledSo: String.raw` (?:is|as|for) (?:the|my|our|your|its|an?) (?:[\w']{1,240} ){0,3}`,
+  writtenTo: String.raw`> ?[\w~$./-]{0,240}`,
+  valueFirst: `(?:name|key)["']? ?[:=] ?["']?`,
+};
+const AFTER_A_LEAD = new RegExp(`(?<=${Object.values(LEADS).join("|")})`, "iy");
+const CALLED_SO = new RegExp(String.raw`(?<![^\s"'\x60(])([^\s"'\x60]{8,200})["'\x60]?,?${LEADS.calledSo}$`, "d");
+const WRITTEN_TO = new RegExp(
+  String.raw`(?:echo|printf)(?: -\w+| '%s')? ["']?([^\s"']{8,200})["']? ?>?${LEADS.writtenTo}$`,
+  "d",
+);
+const VALUE_FIRST = new RegExp(
+  String.raw`["']?value["']? ?[:=] ?["']?([^\s"']{4,200}?)(?<!\\[nr])["']?(?:,\s{0,40}|\s{1,40})["']?${LEADS.valueFirst}$`,
+  "di",
+);
 
 /** A form's field is written the same way, with a variable for its value, so a word counts only for a setting's name. */
 const isValueOf = ({ name, meaning }: Label, value: string) =>
@@ -62,6 +73,7 @@ const isValueOf = ({ name, meaning }: Label, value: string) =>
   !onlyIdentifies(value, name, meaning);
 
 function beforeLabel(text: string, label: Label): Span | undefined {
+  if (!matchAt(AFTER_A_LEAD, text, label.start)) return undefined;
   const from = Math.max(0, label.start - 240);
   const before = text.slice(from, label.start);
   const last = before.at(-1);

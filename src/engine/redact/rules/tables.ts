@@ -30,7 +30,10 @@ function cellsOf(row: string, offset: number, cell: RegExp): Cell[] {
 }
 
 const ENDS_CELL = /["`*]{0,2}(?: {0,60}([|│┃\t])|([,;])(?=["\w,;\r\n])|( ) |[ \r]{0,60}\n)/y;
-const HEADING = /^(?!#\w)[^=(){}[\]<>:;./]{0,40}$/;
+const SYNTAX = String.raw`=(){}[\]<>:./`;
+const HEADING = new RegExp(String.raw`^(?!#\w)[^${SYNTAX};]{0,40}$`);
+/** Most lines that end a cell with a name are code, which this tells without cutting them up. */
+const UNQUOTED_SYNTAX = new RegExp(`^[^"'${SYNTAX}]*[${SYNTAX}]`);
 const RULING = /^[\s\d→]{0,10}[\s|:+=─┼├┤╪═━╇┡┩-]+$/;
 /** Only at the start of a cell does a quote open one. */
 const ROW = /^(?:(?<=^|[,;\t] ?)(?:"[^"]*")+|[^\n])*/;
@@ -54,6 +57,7 @@ function columnOf(text: string, label: Label) {
   const cell = CELLS[separator as keyof typeof CELLS] ?? CELLS["|"];
   const start = label.start - before.length;
   const header = lineAfter(text, start, 600);
+  if (UNQUOTED_SYNTAX.test(header)) return undefined;
   const headings = cellsOf(header, start, cell);
   const index = headings.findIndex(({ end }) => end === label.end);
   if (
