@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync, unlink } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
@@ -59,6 +59,9 @@ export async function withScratch<T>(context: Context, work: (folder: string) =>
     await remove();
   }
 }
+
+/** Starts to remove a file of a scratch folder early. What cannot be removed now goes with the folder. */
+export const discard = (file: string): void => unlink(file, () => {});
 
 /** A killed process leaves its folder behind, and that can hold text not yet redacted. */
 async function sweep(parent: string): Promise<void> {

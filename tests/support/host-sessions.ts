@@ -19,7 +19,9 @@ export function installScenario(box, person, host, scenario, change = (text) => 
 export async function readSession(session, context) {
   const opened = await chooseSession({ session }, context);
   const read = { ...opened, events: [], unsent: "", skipped: {} };
-  for await (const item of opened.items()) {
+  const items = [];
+  for await (const batch of opened.items()) items.push(...batch);
+  for (const item of items) {
     if (item.event) {
       const { turn, at, ...event } = eventSchema.parse(JSON.parse(JSON.stringify({ ...item.event, turn: 0 })));
       read.events.push(event);

@@ -10,8 +10,8 @@ import { filesUnder, fixture, sandbox } from "../support/sandbox.ts";
 async function transcribe(file, context = sandbox().person("ada").context()) {
   const transcriber = new Transcriber(await chooseSession({ session: file }, context));
   const [events, unsent] = [[], []];
-  for await (const item of transcriber.items(() => {}))
-    "event" in item ? events.push(item.event) : unsent.push(item.unsent);
+  for await (const items of transcriber.items(() => {}))
+    for (const item of items) "event" in item ? events.push(item.event) : unsent.push(item.unsent);
   const said = events.filter(({ type, subagent }) => type === "user" && !subagent).map(({ text }) => text);
   return {
     events,

@@ -10,10 +10,12 @@ const FILLER = "An ordinary line of output.\n";
 const armour = (edge) => `-----${edge} PRIVATE KEY-----`;
 const result = (output) => ({ event: { type: "result", turn: 1, call: "c1", status: "ok", output } });
 
-async function outputsOf(items) {
+const outputsOf = (items) => outputsOfBatches([items]);
+
+async function outputsOfBatches(batches) {
   const box = sandbox();
   const context = box.person("dana").context({ limits: { oneThreadBytes: Number.POSITIVE_INFINITY } });
-  const scanned = await scanSession(items, new Redactor(), box.root, context);
+  const scanned = await scanSession(batches, new Redactor(), box.root, context);
   return [...scanned.events()].map(({ output }) => output.replaceAll(FILLER, ""));
 }
 
@@ -48,10 +50,10 @@ test("a long text is not taken for an earlier one whose wide characters have the
 
 test("a failure to read the session is passed on", async () => {
   function* items() {
-    yield result("Fine so far.");
+    yield [result("Fine so far.")];
     throw new Error("The disk is gone.");
   }
-  await expect(outputsOf(items())).rejects.toThrow("The disk is gone.");
+  await expect(outputsOfBatches(items())).rejects.toThrow("The disk is gone.");
 });
 
 test("each kind of event is named as the place where a credential first stood", async () => {
@@ -69,7 +71,7 @@ test("each kind of event is named as the place where a credential first stood", 
   };
   const items = Object.values(places).map((event, seed) => ({ event: { ...event(fakeToken(seed)), turn: 1 } }));
   const [box, redactor] = [sandbox(), new Redactor()];
-  Array.from((await scanSession(items, redactor, box.root, box.person("dana").context())).events());
+  Array.from((await scanSession([items], redactor, box.root, box.person("dana").context())).events());
   await redactor.redact(fakeToken(20));
   await redactor.redactJson([fakeToken(21)]);
   expect(redactor.redactions().map(({ place }) => place)).toEqual([

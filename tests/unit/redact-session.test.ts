@@ -21,7 +21,7 @@ const result = (id, output) => ({ type: "result", turn: 1, call: id, status: "ok
 async function sentEvents(events, redactor = new Redactor()) {
   const box = sandbox();
   const items = events.map((event) => (typeof event === "string" ? { unsent: event } : { event }));
-  const scanned = await scanSession(items, redactor, box.root, box.person("dana").context());
+  const scanned = await scanSession([items], redactor, box.root, box.person("dana").context());
   return [...scanned.events()];
 }
 

@@ -42,7 +42,7 @@ describe("known values", () => {
 
   async function sent(items) {
     const box = sandbox();
-    const scanned = await scanSession(items, new Redactor(), box.root, box.person("dana").context());
+    const scanned = await scanSession([items], new Redactor(), box.root, box.person("dana").context());
     return transcriptOf(scanned.events());
   }
   const said = (type, text) => ({ event: { type, turn: 1, text } });

@@ -101,15 +101,18 @@ async function readSession(
   context: Context,
 ) {
   let hasCalls = false;
-  async function* items(): AsyncGenerator<Item> {
-    for await (const item of session.items()) {
-      hasCalls ||= "event" in item && item.event.type === "call";
-      if ("event" in item && item.event.type === "result" && item.event.output.includes("<overtoyou-checkpoint>")) {
-        for (const text of unframe("checkpoint", item.event.output).inside) given.add(CHECKPOINT_NAME.exec(text)?.[0]);
-      }
-      yield item;
+  function notice(item: Item): void {
+    hasCalls ||= "event" in item && item.event.type === "call";
+    if ("event" in item && item.event.type === "result" && item.event.output.includes("<overtoyou-checkpoint>")) {
+      for (const text of unframe("checkpoint", item.event.output).inside) given.add(CHECKPOINT_NAME.exec(text)?.[0]);
     }
-    yield { unsent: stringsOf(ownText) };
+  }
+  async function* items(): AsyncGenerator<Item[]> {
+    for await (const batch of session.items()) {
+      batch.forEach(notice);
+      yield batch;
+    }
+    yield [{ unsent: stringsOf(ownText) }];
   }
   const read = await digestSession({ session: { ...session, items }, project }, context);
   // A file can begin in the middle of a turn, and then holds work but no prompt.
@@ -120,7 +123,9 @@ async function redactorWithout({ project, suspects = [] }: Occasion, ownText: ob
   const redactor = await userRedactor(project, context);
   await redactor.learn(stringsOf(ownText));
   for (const suspect of suspects) {
-    for await (const item of suspect.items()) await redactor.learn("unsent" in item ? item.unsent : stringsOf(item));
+    for await (const items of suspect.items()) {
+      for (const item of items) await redactor.learn("unsent" in item ? item.unsent : stringsOf(item));
+    }
   }
   return redactor;
 }

@@ -56,18 +56,19 @@ async function assemble(journal: Journal, entry: JournalEntry, scratch: string, 
 }
 
 /** A rewritten file repeats some of what it replaced. */
-async function* withoutRepeats(parts: OpenSession[]): AsyncGenerator<Item> {
+async function* withoutRepeats(parts: OpenSession[]): AsyncGenerator<Item[]> {
   const firstSeenIn = new Map<string, OpenSession>();
   for (const part of parts) {
     try {
-      for await (const item of part.items()) {
+      const isItsOwn = (item: Item) => {
         const key = keyOf(JSON.stringify(item));
         if (!firstSeenIn.has(key)) firstSeenIn.set(key, part);
-        if (firstSeenIn.get(key) === part) yield item;
-      }
+        return firstSeenIn.get(key) === part;
+      };
+      for await (const items of part.items()) yield items.filter(isItsOwn);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      yield { skipped: "side-file" };
+      yield [{ skipped: "side-file" }];
     }
   }
 }

@@ -22,8 +22,8 @@ export interface OpenSession {
   cwd: string | undefined;
   /** The size of its main file, where that is known. */
   bytes?: number | undefined;
-  /** Streams the session from its start. A session that has only grown yields the same items first. */
-  items(): AsyncIterable<Item>;
+  /** Streams the session from its start, in batches. A session that has only grown yields the same items first. */
+  items(): AsyncIterable<Item[]>;
 }
 
 export interface SessionQuery {

@@ -1,11 +1,8 @@
-import { ESCAPES, type EscapeName, isEscapeAt, Literals, stretchAround } from "./escapes.ts";
-import { Keywords } from "./keywords.ts";
-import { decodeLayer, joinEscaped, type Layer, packedLayers } from "./layers.ts";
-import { longRuns, lowBytes } from "./prefilter.ts";
+import { decodeLayer, type Layer, packedLayers } from "./layers.ts";
 import { RULES } from "./rules/index.ts";
 import { LONG_RUN, type Match, type Rule, skip } from "./rules/rule.ts";
-import { SECRETLINT_KEYWORDS } from "./secretlint.ts";
 import type { Hit, Span } from "./spans.ts";
+import { type Survey, survey } from "./survey.ts";
 
 /** What a text gives away by itself. */
 export interface Scan {
@@ -15,10 +12,7 @@ export interface Scan {
   inherited: number;
 }
 
-interface Detected extends Omit<Scan, "inherited"> {
-  /** Where secretlint's keywords stand. */
-  leads: number[];
-}
+type Detected = Omit<Scan, "inherited"> & Pick<Survey, "leads">;
 
 /** A team's own pattern. Its group `secret` goes, or else all that it matches. */
 export interface TeamPattern {
@@ -29,23 +23,6 @@ export interface TeamPattern {
 const MAX_DEPTH = 6;
 const MIN_DECODED_LENGTH = 8;
 const TEAM_RANK = -1;
-const SECRETLINT = "secretlint";
-
-/** A keyword belongs to the rule of that rank, to a kind of escape, or to secretlint. */
-type Owner = number | EscapeName | typeof SECRETLINT;
-
-let keywords: Keywords<Owner> | undefined;
-
-function allKeywords(): Keywords<Owner> {
-  const all = new Keywords<Owner>();
-  const add = (words: readonly string[], owner: Owner) => {
-    for (const word of words) all.add(word, owner);
-  };
-  for (const [rank, rule] of RULES.entries()) if (rule.keywords !== LONG_RUN) add(rule.keywords, rank);
-  for (const [name, kind] of Object.entries(ESCAPES)) add(kind.keywords, name as EscapeName);
-  add(SECRETLINT_KEYWORDS, SECRETLINT);
-  return all;
-}
 
 const RUN_RANKS = RULES.flatMap((rule, rank) => (rule.keywords === LONG_RUN ? [rank] : []));
 
@@ -54,33 +31,6 @@ const TAIL_OF_ESCAPE = /(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[0-7][\dA-F]|(?<=\
 
 /** Old files and progress output end their lines with a carriage return alone. */
 export const withLineFeeds = (text: string): string => (text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text);
-
-/** Where the prefilter points in one text. */
-function survey(text: string) {
-  keywords ??= allKeywords();
-  const bytes = lowBytes(text);
-  const runs = longRuns(bytes, text.length);
-  /** Positions and ranks, in one flat list. */
-  const triggers: number[] = [];
-  const leads: number[] = [];
-  const escaped: Layer[] = [];
-  const literals: Span[] = [];
-  const quoted = new Literals(text);
-  const covered = { backslash: 0, unseen: 0, entity: 0, percent: 0 };
-  keywords.search(text, bytes, (owner, at) => {
-    if (typeof owner === "number") triggers.push(at, owner);
-    else if (owner === SECRETLINT) leads.push(at);
-    else if (at >= covered[owner] && isEscapeAt(owner, text, at)) {
-      const literal = owner === "backslash" ? quoted.around(at) : undefined;
-      const stretch = literal ?? stretchAround(owner, text, at);
-      if (literal) literals.push(literal);
-      covered[owner] = stretch.end;
-      // A stretch that stops short of its line's end reaches back into the last, so that the two are joined.
-      escaped.push({ start: stretch.start, end: stretch.end, encoding: owner, inner: [] });
-    }
-  });
-  return { runs, triggers, leads, literals, escaped: joinEscaped(escaped) };
-}
 
 /** Tells, for positions in rising order, whether each lies in one of `spans`. */
 class Inside {
@@ -159,8 +109,13 @@ function addTeamHits(text: string, teamPatterns: readonly TeamPattern[], hits: H
 }
 
 /** Runs each rule where its keywords stand, then again on whatever the text's encoded stretches decode to. */
-export function detect(text: string, teamPatterns: readonly TeamPattern[], depth = 0): Detected {
-  const { runs, triggers, leads, literals, escaped } = survey(text);
+export function detect(
+  text: string,
+  teamPatterns: readonly TeamPattern[],
+  surveyed = survey(text),
+  depth = 0,
+): Detected {
+  const { runs, triggers, leads, literals, escaped } = surveyed;
   const runner = new RuleRunner(text);
   // A string with escapes in it is read only once they are undone, where its lines are lines again.
   const deferred = depth < MAX_DEPTH ? literals : [];
@@ -172,7 +127,7 @@ export function detect(text: string, teamPatterns: readonly TeamPattern[], depth
   const layers = depth < MAX_DEPTH ? escaped.concat(packed).filter((it) => it.end - it.start > MIN_DECODED_LENGTH) : [];
   for (const layer of layers) {
     const decoded = decodeLayer(text, layer);
-    const inner = detect(withLineFeeds(decoded.text), teamPatterns, depth + 1);
+    const inner = detect(withLineFeeds(decoded.text), teamPatterns, undefined, depth + 1);
     layer.inner = inner.layers;
     for (const hit of inner.hits) hits.push({ ...hit, ...decoded.sourceOf(hit) });
   }

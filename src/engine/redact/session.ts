@@ -1,13 +1,12 @@
-import { availableParallelism } from "node:os";
 import type { Context } from "../context.ts";
 import type { Event } from "../transcript/events.ts";
 import { Answers } from "./answers.ts";
 import type { Scan } from "./detector.ts";
-import { pageScanner, type Scans, TAG } from "./pages.ts";
+import { type Scans, TAG } from "./pages.ts";
+import { ScanQueue } from "./queue.ts";
 import type { Redactor } from "./redactor.ts";
-import { type Page, Spool, textOf } from "./spool.ts";
+import { type Entry, Spool, textOf } from "./spool.ts";
 import { mapTexts } from "./texts.ts";
-import type { ScanningThread } from "./thread.ts";
 
 type Item = { event: Event } | { unsent: string };
 
@@ -16,12 +15,10 @@ declare const redacted: unique symbol;
 export type RedactedEvent = Event & { readonly [redacted]: true };
 
 export interface ScannedSession {
-  /** Pass two. */
+  /** Pass two, which can be made only once. */
   events(): Iterable<RedactedEvent>;
 }
 
-/** How far reading may run ahead of the scanning thread. */
-const PAGES_AHEAD = 12;
 const NOTHING: Scan = { hits: [], layers: [], inherited: 0 };
 
 const PLACES: Record<Event["type"], string> = {
@@ -40,7 +37,7 @@ const PLACES: Record<Event["type"], string> = {
 
 /** Pass one: learns every value in the session, and keeps its events in `scratchFolder` for pass two. */
 export async function scanSession(
-  items: AsyncIterable<Item> | Iterable<Item>,
+  batches: AsyncIterable<Item[]> | Iterable<Item[]>,
   redactor: Redactor,
   scratchFolder: string,
   context: Context,
@@ -53,54 +50,35 @@ export async function scanSession(
     if (scansOfPages.isFull) scansOfPages.flush();
   };
   const answers = new Answers();
-  const scanHere = pageScanner(redactor.teamPatterns);
-  const unscanned: Page[] = [];
-  let thread: ScanningThread | undefined;
-  async function startThreadFor(bytes: number): Promise<void> {
-    if (thread || bytes <= context.limits.oneThreadBytes || availableParallelism() === 1) return;
-    thread = new (await import("./thread.ts")).ScanningThread(redactor.teamPatterns);
-  }
-
+  const queue = new ScanQueue(texts, redactor.teamPatterns, keep, context);
+  const add = (item: Item) => enqueue(item, answers, queue);
   try {
-    await startThreadFor(expectedBytes);
-    for await (const item of items) {
-      spool(item, answers, texts);
-      if (!texts.isFull) continue;
-      unscanned.push(texts.flush());
-      await startThreadFor(texts.written);
-      // Pages wait until it is known which thread scans, since each would have to compile the rules for itself.
-      if (!thread && texts.written <= context.limits.oneThreadBytes) continue;
-      for (const page of unscanned.splice(0)) {
-        if (thread) thread.send(page);
-        else keep(await scanHere(page));
-      }
-      while (thread && thread.waiting > PAGES_AHEAD) keep(await thread.take());
+    await queue.expect(expectedBytes);
+    for await (const items of batches) {
+      items.forEach(add);
+      if (queue.hasFullPages) await queue.scanFullPages();
     }
-    // Beside a thread there is time for it, and it readies the rules for the Digest.
-    const last = await scanHere(texts.flush());
-    while (thread?.waiting) keep(await thread.take());
-    for (const page of unscanned) keep(await scanHere(page));
-    keep(last);
+    await queue.scanRest();
   } catch (error) {
-    // It may have the spool open, which Windows would then not remove.
-    await thread?.end();
+    // Its thread may have the spool open, which Windows would then not remove.
+    await queue.end();
     throw error;
   }
-  void thread?.end();
+  void queue.end();
   return { events: () => redactedEvents(texts, scansOfPages, redactor, context) };
 }
 
-function spool(item: Item, answers: Answers, texts: Spool): void {
+function enqueue(item: Item, answers: Answers, queue: ScanQueue): void {
   if ("unsent" in item) {
-    texts.add(item.unsent, TAG.unsent);
+    queue.add(item.unsent, TAG.unsent);
     return;
   }
-  for (const exchange of answers.exchangesIn(item.event)) texts.add(exchange, TAG.unsent);
+  for (const exchange of answers.exchangesIn(item.event)) queue.add(exchange, TAG.unsent);
   const outline = mapTexts(item.event, (text) => {
-    texts.add(text, TAG.text);
+    queue.add(text, TAG.text);
     return "";
   });
-  texts.add(JSON.stringify(outline), TAG.outline);
+  queue.add(JSON.stringify(outline), TAG.outline);
 }
 
 function* redactedEvents(texts: Spool, scansOfPages: Spool, redactor: Redactor, { signal }: Context) {
@@ -108,14 +86,19 @@ function* redactedEvents(texts: Spool, scansOfPages: Spool, redactor: Redactor, 
   for (const entries of scansOfPages.pages()) {
     for (const entry of entries) {
       signal?.throwIfAborted();
-      const scans: Scans = JSON.parse(textOf(entry));
-      const held: ScannedText[] = [];
-      for (const [number, each] of (pages.next().value as typeof entries).entries()) {
-        if (each.tag === TAG.text) held.push({ text: textOf(each), scan: scans[number] ?? NOTHING });
-        if (each.tag === TAG.outline) yield redactedEvent(JSON.parse(textOf(each)), held.splice(0), redactor);
-      }
+      yield* eventsIn(pages.next().value as Entry[], JSON.parse(textOf(entry)), redactor);
     }
   }
+}
+
+function eventsIn(page: Entry[], scans: Scans, redactor: Redactor): RedactedEvent[] {
+  const events: RedactedEvent[] = [];
+  const held: ScannedText[] = [];
+  page.forEach((entry, number) => {
+    if (entry.tag === TAG.text) held.push({ text: textOf(entry), scan: scans[number] ?? NOTHING });
+    if (entry.tag === TAG.outline) events.push(redactedEvent(JSON.parse(textOf(entry)), held.splice(0), redactor));
+  });
+  return events;
 }
 
 interface ScannedText {

@@ -2,7 +2,7 @@
 // are used again: encoding them would cost more than the extra bytes, and each new buffer hastens a full collection.
 import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { OWNER_ONLY } from "../scratch.ts";
+import { discard, OWNER_ONLY } from "../scratch.ts";
 
 /** A stretch of a spool's file, which any thread can read. */
 export interface Page {
@@ -21,6 +21,8 @@ export interface Entry {
 }
 
 const PAGE_BYTES = 1 << 19;
+/** Each file goes once it has been read, so that what is written meanwhile can take its place. */
+const PAGES_PER_FILE = 8;
 /** The tag, whether the text is wide, and its size. */
 const HEADER_BYTES = 6;
 const WIDE = /[^\0-\xff]/;
@@ -59,18 +61,20 @@ export function pageReader(): (page: Page) => Entry[] {
 }
 
 export class Spool {
-  readonly #file: string;
+  readonly #name: string;
   readonly #pages: Page[] = [];
   readonly #usual = Buffer.allocUnsafe(2 * PAGE_BYTES);
   #buffer = this.#usual;
   #filled = 0;
+  #entries = 0;
   written = 0;
 
   constructor(scratchFolder: string) {
-    this.#file = join(scratchFolder, `spool-${Math.random().toString(36).slice(2)}`);
+    this.#name = join(scratchFolder, `spool-${Math.random().toString(36).slice(2)}`);
   }
 
-  add(text: string, tag = 0): void {
+  /** Returns the number of the entry in its page. */
+  add(text: string, tag = 0): number {
     const isWide = WIDE.test(text);
     const size = isWide ? 2 * text.length : text.length;
     const start = this.#filled + HEADER_BYTES;
@@ -84,6 +88,7 @@ export class Spool {
     this.#buffer[this.#filled + 1] = Number(isWide);
     this.#buffer.writeUInt32LE(size, this.#filled + 2);
     this.#filled = start + this.#buffer.write(text, start, isWide ? "utf16le" : "latin1");
+    return this.#entries++;
   }
 
   get isFull(): boolean {
@@ -92,19 +97,25 @@ export class Spool {
 
   /** Writes what was added since the last time. */
   flush(): Page {
-    const page = { file: this.#file, position: this.written, size: this.#filled };
-    writeFileSync(this.#file, this.#buffer.subarray(0, this.#filled), { flag: "a", mode: OWNER_ONLY.file });
+    const file = `${this.#name}-${Math.floor(this.#pages.length / PAGES_PER_FILE)}`;
+    const last = this.#pages.at(-1);
+    const page = { file, position: last?.file === file ? last.position + last.size : 0, size: this.#filled };
+    writeFileSync(file, this.#buffer.subarray(0, this.#filled), { flag: "a", mode: OWNER_ONLY.file });
     this.#pages.push(page);
     this.written += page.size;
     this.#buffer = this.#usual;
     this.#filled = 0;
+    this.#entries = 0;
     return page;
   }
 
-  /** The entries of each page, and last those that were never written. */
+  /** The entries of each page, and last those that were never written. They can be gone through only once. */
   *pages(): Generator<Entry[]> {
     const read = pageReader();
-    for (const page of this.#pages) yield read(page);
+    for (const [number, page] of this.#pages.entries()) {
+      yield read(page);
+      if (this.#pages[number + 1]?.file !== page.file) discard(page.file);
+    }
     yield entriesIn(this.#buffer.subarray(0, this.#filled));
   }
 }

@@ -1,19 +1,24 @@
 // Scans on a second core while the first goes on reading. This file is both ends: it loads itself as the worker.
 import { on } from "node:events";
 import { parentPort, Worker, workerData } from "node:worker_threads";
-import { detect, type TeamPattern } from "./detector.ts";
-import { pageScanner, type Scans } from "./pages.ts";
-import { RULES } from "./rules/index.ts";
-import type { Page } from "./spool.ts";
+import type { TeamPattern } from "./detector.ts";
+import { type PageToScan, pageScanner, type Scans } from "./pages.ts";
 
 /** The worker keeps nothing from one page to the next, so a small nursery serves. */
 const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 12 };
 
+/**
+ * How many pages the thread may be behind before this one helps it, and before this one waits. The wait is a long one,
+ * since each waking costs both threads time.
+ */
+const BEHIND = { helped: 4, most: 16, resumed: 8 };
+
 export class ScanningThread {
   readonly #worker: Worker;
   readonly #answers: AsyncIterator<unknown[]>;
-  /** Pages that were sent and whose scans have not been taken. */
-  waiting = 0;
+  #sent = 0;
+  #answered = 0;
+  #taken = 0;
 
   constructor(teamPatterns: readonly TeamPattern[]) {
     this.#worker = new Worker(new URL(import.meta.url), {
@@ -22,17 +27,28 @@ export class ScanningThread {
       execArgv: [],
     });
     this.#answers = on(this.#worker, "message");
+    this.#worker.on("message", () => this.#answered++);
   }
 
-  send(page: Page): void {
+  get needsHelp(): boolean {
+    return this.#sent - this.#answered >= BEHIND.helped;
+  }
+
+  /** Returns the scans of those earlier pages that are ready, in order. */
+  send(page: PageToScan): Promise<Scans[]> {
     this.#worker.postMessage(page);
-    this.waiting++;
+    return this.#take(++this.#sent - this.#answered > BEHIND.most ? this.#sent - BEHIND.resumed : this.#answered);
   }
 
-  /** The scans of the oldest page. */
-  async take(): Promise<Scans> {
-    this.waiting--;
-    return (await this.#answers.next()).value[0];
+  /** The scans of all other pages. */
+  rest(): Promise<Scans[]> {
+    return this.#take(this.#sent);
+  }
+
+  async #take(upTo: number): Promise<Scans[]> {
+    const scans: Scans[] = [];
+    for (; this.#taken < upTo; this.#taken++) scans.push((await this.#answers.next()).value[0]);
+    return scans;
   }
 
   async end(): Promise<void> {
@@ -40,18 +56,9 @@ export class ScanningThread {
   }
 }
 
-/** While the first page is being read, this has V8 compile the rules' patterns, for narrow and for wide text. */
-function rehearse(): void {
-  const examples = RULES.flatMap(({ catches, spares }) => [...catches, ...spares]).join("\n\n");
-  const narrow = Buffer.from(examples.replace(/[^\0-~]/g, "")).toString();
-  for (const text of [narrow, `${narrow}→`]) detect(text, []);
-}
-
 async function serve(port: NonNullable<typeof parentPort>, teamPatterns: TeamPattern[]): Promise<void> {
   const scan = pageScanner(teamPatterns);
-  const pages = on(port, "message");
-  rehearse();
-  for await (const [page] of pages) port.postMessage(await scan(page));
+  for await (const [page] of on(port, "message")) port.postMessage(await scan(page));
 }
 
 // A rejection here reaches the main thread as the worker's error.

@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { Context } from "../context.ts";
 import type { SkipReason } from "./items.ts";
 
@@ -14,36 +14,49 @@ export interface LineOptions {
   onProgress?: (bytesRead: number) => void;
 }
 
-/** The lines of a file, a chunk's worth at a time. Each batch is valid only until the next is asked for. */
+/** The lines that end in `bytes`, and where the rest begins. No line ends before `searched`. */
+function wholeLines(bytes: Buffer, searched: number, maxBytes: number) {
+  const lines: (Buffer | undefined)[] = [];
+  let rest = 0;
+  for (let end = bytes.indexOf(NEWLINE, searched); end >= 0; end = bytes.indexOf(NEWLINE, rest)) {
+    lines.push(end - rest > maxBytes ? undefined : bytes.subarray(rest, end));
+    rest = end + 1;
+  }
+  return { lines, rest };
+}
+
+/**
+ * The lines of a file, a chunk's worth at a time. Each batch is valid only until the next is asked for. It reads on this
+ * thread, since waking another for each chunk costs more than the reading, and lets other work in between chunks.
+ */
 export async function* lineBatches(file: string, options: LineOptions): AsyncGenerator<(Buffer | undefined)[]> {
   const { maxBytes, start = 0, end = Number.POSITIVE_INFINITY } = options;
-  const handle = await open(file);
+  const descriptor = openSync(file, "r");
   try {
-    let buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, (await handle.stat()).size + 1));
+    let buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, fstatSync(descriptor).size + 1));
     let held = 0;
     let oversized = false;
     for (let position = start; position < end; ) {
       if (held === buffer.length) buffer = Buffer.concat([buffer], buffer.length * 2);
       const room = Math.min(buffer.length - held, CHUNK_BYTES, end - position);
-      const { bytesRead } = await handle.read(buffer, held, room, position);
+      const bytesRead = readSync(descriptor, buffer, held, room, position);
       if (bytesRead === 0) break;
+      if (position > start) await new Promise(setImmediate);
       position += bytesRead;
       options.onProgress?.(position);
       const filled = buffer.subarray(0, held + bytesRead);
-      const batch: (Buffer | undefined)[] = [];
-      let from = 0;
-      for (let to = filled.indexOf(NEWLINE, held); to >= 0; to = filled.indexOf(NEWLINE, from)) {
-        batch.push(oversized || to - from > maxBytes ? undefined : filled.subarray(from, to));
+      const { lines, rest } = wholeLines(filled, held, maxBytes);
+      if (lines.length > 0) {
+        if (oversized) lines[0] = undefined;
         oversized = false;
-        from = to + 1;
+        yield lines;
       }
-      if (batch.length > 0) yield batch;
-      oversized ||= filled.length - from > maxBytes;
-      held = oversized ? 0 : from === 0 ? filled.length : filled.copy(buffer, 0, from);
+      oversized ||= filled.length - rest > maxBytes;
+      held = oversized ? 0 : rest === 0 ? filled.length : filled.copy(buffer, 0, rest);
     }
     if (oversized || held > 0) yield [oversized ? undefined : buffer.subarray(0, held)];
   } finally {
-    await handle.close();
+    closeSync(descriptor);
   }
 }
 

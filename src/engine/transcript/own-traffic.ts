@@ -16,7 +16,13 @@ export class OwnCallFilter {
   readonly #unanswered = new Set<string>();
 
   /** The items that can go on now. */
-  pass(item: Item): Item[] {
+  pass(items: Item[]): Item[] {
+    const passed: Item[] = [];
+    for (const item of items) for (const each of this.#pass(item)) passed.push(each);
+    return passed;
+  }
+
+  #pass(item: Item): Item[] {
     if ("event" in item) {
       const { event } = item;
       if (event.type === "call" && isHandOff(event)) this.#unanswered.add(event.id);

@@ -54,29 +54,30 @@ export class Transcriber {
     return this.#info;
   }
 
-  async *items(observe: (event: Event) => void): AsyncGenerator<Numbered> {
+  async *items(observe: (event: Event) => void): AsyncGenerator<Numbered[]> {
     const ownCalls = new OwnCallFilter();
-    for await (const item of this.#session.items()) {
-      for (const passed of ownCalls.pass(item)) for (const numbered of this.#take(passed, observe)) yield numbered;
-    }
-    for (const passed of ownCalls.release()) yield* this.#take(passed, observe);
+    for await (const items of this.#session.items()) yield this.#takeAll(ownCalls.pass(items), observe);
+    yield this.#takeAll(ownCalls.release(), observe);
     this.#expectEvents();
   }
 
-  #take(item: Item, observe: (event: Event) => void): Numbered[] {
-    if ("unsent" in item) return [item];
-    if ("event" in item) {
-      const taken: Numbered[] = [];
-      for (const kept of withoutCheckpoints(item.event)) {
-        for (const raw of recogniseInherited(kept)) taken.push(this.#takeEvent(raw, observe));
-      }
-      return taken;
+  #takeAll(items: Item[], observe: (event: Event) => void): Numbered[] {
+    const taken: Numbered[] = [];
+    for (const item of items) {
+      if ("unsent" in item) taken.push(item);
+      else if ("event" in item) {
+        for (const kept of withoutCheckpoints(item.event)) {
+          for (const raw of recogniseInherited(kept)) taken.push(this.#takeEvent(raw, observe));
+        }
+      } else if (!this.#cut) this.#note(item);
     }
-    if (this.#cut) return [];
+    return taken;
+  }
+
+  #note(item: Exclude<Item, { event: unknown } | { unsent: string }>): void {
     if ("skipped" in item) this.skipped[item.skipped] = (this.skipped[item.skipped] ?? 0) + 1;
     else if ("title" in item) this.#info.title = this.paths.text(item.title);
     else this.#branch = item.branch;
-    return [];
   }
 
   #takeEvent(raw: RawEvent, observe: (event: Event) => void): Numbered {

@@ -41,20 +41,22 @@ export async function outlineOf(file: string, end: number, context: Context): Pr
   const nodeOfLine: number[] = [];
   let sidechain: boolean | undefined;
 
+  function note(line: Buffer | undefined): void {
+    let placed = line && placeOf(line);
+    const record = placed ? undefined : parseRecord(line, context);
+    if (typeof record === "object") {
+      placed = place(record);
+      queue.observe(record, nodeOfLine.length);
+    }
+    if (placed?.role === "reply") queue.replied();
+    sidechain ??= placed?.sidechain;
+    if (placed && placed.sidechain === sidechain && !tree.add(placed)) repeated.add(nodeOfLine.length);
+    nodeOfLine.push(tree.last);
+  }
+
   for await (const batch of lineBatches(file, { end, maxBytes: context.limits.recordBytes })) {
     context.signal?.throwIfAborted();
-    for (const line of batch) {
-      let placed = line && placeOf(line);
-      const record = placed ? undefined : parseRecord(line, context);
-      if (typeof record === "object") {
-        placed = place(record);
-        queue.observe(record, nodeOfLine.length);
-      }
-      if (placed?.role === "reply") queue.replied();
-      sidechain ??= placed?.sidechain;
-      if (placed && placed.sidechain === sidechain && !tree.add(placed)) repeated.add(nodeOfLine.length);
-      nodeOfLine.push(tree.last);
-    }
+    batch.forEach(note);
   }
 
   const rewound = tree.rewound();

@@ -27,6 +27,12 @@ export interface Session {
   context: Context;
 }
 
+/** A call that started a subagent, whose conversation goes before the call's result. */
+interface Answered {
+  call: string;
+  agentId: unknown;
+}
+
 export const titleOf = (record: JsonObject): string | undefined =>
   record.type === "custom-title" ? asText(record.customTitle) : undefined;
 
@@ -39,6 +45,7 @@ export class FileReading {
   /** Calls that started a subagent and have no result yet, with their briefs. */
   readonly #delegated = new Map<string, unknown>();
   #branch: unknown;
+  #line = 0;
 
   constructor(source: Source, session: Session, subagent?: string) {
     this.#source = source;
@@ -46,34 +53,48 @@ export class FileReading {
     this.#subagent = subagent;
   }
 
-  async *items(): AsyncGenerator<Item> {
+  async *items(): AsyncGenerator<Item[]> {
     const { context } = this.#session;
     const { file, range } = this.#source;
     const outline = await outlineOf(file, range.end, context);
-    let number = 0;
-    for await (const batch of lineBatches(file, { ...range, maxBytes: context.limits.recordBytes })) {
+    for await (const lines of lineBatches(file, { ...range, maxBytes: context.limits.recordBytes })) {
       context.signal?.throwIfAborted();
-      for (const line of batch) {
-        const position = number++;
-        const record = withLazyDetails(line, context) ?? parseRecord(line, context);
-        if (typeof record === "string") yield { skipped: record };
-        if (typeof record !== "object") continue;
-        for (const item of this.#record(record, position, outline)) {
-          if ("unsent" in item && !item.unsent) continue;
-          if ("event" in item) {
-            const { event } = item;
-            event.at = asText(record.timestamp);
-            if (event.type === "call" && event.kind === "subagent") this.#delegated.set(event.id, event.input?.prompt);
-            if (event.type === "result" && this.#delegated.has(event.call)) {
-              yield* this.#subagentOf(event.call, detailsOf(record).agentId);
-            }
-          }
-          yield item;
+      for (const unread = lines.reverse(); unread.length > 0; ) {
+        for (const step of this.#steps(unread, outline)) {
+          if (Array.isArray(step)) yield step;
+          else yield* this.#subagentOf(step.call, step.agentId);
         }
       }
     }
     for (const call of [...this.#delegated.keys()]) yield* this.#subagentOf(call, undefined);
     if (this.#subagent === undefined) yield* leftOverSubagents(this.#session);
+  }
+
+  /** Takes lines off `unread`, and stops after one that brings in another file, so that a batch stays small. */
+  #steps(unread: (Buffer | undefined)[], outline: Outline): (Item[] | Answered)[] {
+    const { context } = this.#session;
+    let batch: Item[] = [];
+    const steps: (Item[] | Answered)[] = [batch];
+    for (let hasSideFile = false; unread.length > 0 && steps.length === 1 && !hasSideFile; this.#line++) {
+      const line = unread.pop();
+      const record = withLazyDetails(line, context) ?? parseRecord(line, context);
+      if (typeof record === "string") batch.push({ skipped: record });
+      if (!line || typeof record !== "object") continue;
+      for (const item of this.#record(record, this.#line, outline)) {
+        if ("event" in item) {
+          const { event } = item;
+          event.at = asText(record.timestamp);
+          if (event.type === "call" && event.kind === "subagent") this.#delegated.set(event.id, event.input?.prompt);
+          hasSideFile ||= event.type === "result" && event.output.length > line.length;
+          if (event.type === "result" && this.#delegated.has(event.call)) {
+            batch = [];
+            steps.push({ call: event.call, agentId: detailsOf(record).agentId }, batch);
+          }
+        }
+        if (!("unsent" in item) || item.unsent) batch.push(item);
+      }
+    }
+    return steps;
   }
 
   #record(record: JsonObject, line: number, outline: Outline): Item[] {
@@ -144,12 +165,11 @@ export class FileReading {
     );
   }
 
-  async *#subagentOf(call: string, agentId: unknown): AsyncGenerator<Item> {
+  async *#subagentOf(call: string, agentId: unknown): AsyncGenerator<Item[]> {
     const found = this.#fileOf(call, agentId);
-    this.#delegated.delete(call);
-    if (!found) return;
+    if (!this.#delegated.delete(call) || !found) return;
     this.#session.subagents.delete(found);
-    if (!found.file) return yield { skipped: "side-file" };
+    if (!found.file) return yield [{ skipped: "side-file" }];
     yield* new FileReading(sourceOf(found.file, this.#session.context), this.#session, call).items();
   }
 }
@@ -157,10 +177,10 @@ export class FileReading {
 export const sourceOf = (file: string, context: Context): Source => ({ file, range: readingOf(file, context) });
 
 /** Subagents that no live call started, such as a rewound one's. Values are still learned from them. */
-async function* leftOverSubagents({ subagents, context }: Session): AsyncGenerator<Item> {
+async function* leftOverSubagents({ subagents, context }: Session): AsyncGenerator<Item[]> {
   for (const { file } of subagents) {
     if (!file) continue;
     for await (const record of readRecords(file, context))
-      if (typeof record === "object") yield { unsent: unsentText(record) };
+      if (typeof record === "object") yield [{ unsent: unsentText(record) }];
   }
 }

@@ -76,15 +76,15 @@ export default {
       cwd: asText(meta.cwd),
       async *items() {
         const branch = asText(asObject(meta.git).branch);
-        if (branch) yield { branch };
-        if (!whole) yield { skipped: "side-file" };
+        if (branch) yield [{ branch }];
+        if (!whole) yield [{ skipped: "side-file" }];
         let title = titles(context).get(id);
-        for await (const item of threadItems(segments, { rollouts, seen: new Set(), context })) {
+        for await (const items of threadItems(segments, { rollouts, seen: new Set(), context })) {
           // A name that only repeats a prompt was not chosen, and that prompt may have been reverted.
-          if (title && wordsOf(item).startsWith(title)) title = undefined;
-          yield item;
+          for (const item of items) if (title && wordsOf(item).startsWith(title)) title = undefined;
+          yield items;
         }
-        if (title) yield { title };
+        if (title) yield [{ title }];
       },
     };
   },

@@ -17,7 +17,7 @@ export interface Reading {
   context: Context;
 }
 
-export async function* threadItems(segments: Segment[], reading: Reading, subagent?: string): AsyncGenerator<Item> {
+export async function* threadItems(segments: Segment[], reading: Reading, subagent?: string): AsyncGenerator<Item[]> {
   const { context } = reading;
   const conversation = new Conversation();
   for (const { file, meta, end } of segments) {
@@ -29,7 +29,7 @@ export async function* threadItems(segments: Segment[], reading: Reading, subage
     for await (const record of readRecords(file, context, range)) {
       const position = line++;
       if (typeof record === "string") {
-        yield { skipped: record };
+        yield [{ skipped: record }];
         continue;
       }
       const ordinal = asInteger(record.ordinal) ?? start;
@@ -37,13 +37,13 @@ export async function* threadItems(segments: Segment[], reading: Reading, subage
       if (ordinal >= end || rolledBack.some(([from, to]) => position >= from && position < to)) {
         // What a fork's parent went on to do was never part of the fork.
         if (record.type !== "response_item") continue;
-        if (meta.id === segments.at(-1)?.meta.id) yield { skipped: "rewound" };
-        yield { unsent: unsentText(record) };
+        if (meta.id === segments.at(-1)?.meta.id) yield [{ skipped: "rewound" }];
+        yield [{ unsent: unsentText(record) }];
         continue;
       }
       const spawned = spawnedBy(record);
       if (spawned) yield* subagentItems(spawned, meta, reading);
-      for (const item of placed(conversation.read(record), asText(record.timestamp), subagent)) yield item;
+      yield placed(conversation.read(record), asText(record.timestamp), subagent);
     }
   }
 }
@@ -86,11 +86,11 @@ async function* subagentItems(
   { call, thread }: { call: string; thread: string },
   parent: JsonObject,
   reading: Reading,
-): AsyncGenerator<Item> {
+): AsyncGenerator<Item[]> {
   if (reading.seen.has(thread)) return;
   reading.seen.add(thread);
   const file = reading.rollouts.latest.get(thread);
   const own = file ? reading.rollouts.chain(file).segments.filter(({ meta }) => meta.id === thread) : [];
   if (own[0] && parentOf(own[0].meta) === parent.id) yield* threadItems(own, reading, call);
-  else yield { skipped: "side-file" };
+  else yield [{ skipped: "side-file" }];
 }

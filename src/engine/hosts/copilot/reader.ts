@@ -55,11 +55,10 @@ export default {
       cwd: asText(asObject(start.context).cwd),
       async *items() {
         const title = await chosenName(file);
-        if (title) yield { title };
+        if (title) yield [{ title }];
         const conversation = new Conversation(context);
         for await (const record of readRecords(file, context, range)) {
-          if (typeof record === "string") yield { skipped: record };
-          else for (const item of conversation.read(record)) yield item;
+          yield typeof record === "string" ? [{ skipped: record }] : conversation.read(record);
         }
       },
     };

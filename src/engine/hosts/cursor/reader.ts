@@ -37,13 +37,13 @@ async function subagentFiles(file: string): Promise<Map<string | undefined, stri
   return found;
 }
 
-async function* fileItems(file: string, context: Context, subagent?: string): AsyncGenerator<Item> {
+async function* fileItems(file: string, context: Context, subagent?: string): AsyncGenerator<Item[]> {
   const subagents = await subagentFiles(file);
   const conversation = new Conversation(subagent);
   for await (const record of readRecords(file, context, readingOf(file, context))) {
     const items = typeof record === "string" ? [{ skipped: record }] : conversation.read(record);
     for (const item of placed(items, undefined, subagent)) {
-      yield item;
+      yield [item];
       if (!("event" in item) || item.event.type !== "call" || item.event.kind !== "subagent") continue;
       const brief = asText(item.event.input?.prompt)?.trim();
       const own = subagents.get(brief);

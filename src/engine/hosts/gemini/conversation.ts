@@ -56,18 +56,18 @@ export class Conversation {
     this.#tools = new Tools(dirname(session.folder), source.id, session.context);
   }
 
-  items(): AsyncGenerator<Item> {
+  items(): AsyncGenerator<Item[]> {
     return this.#source.isDocument ? this.#document() : this.#log();
   }
 
-  async *#document(): AsyncGenerator<Item> {
+  async *#document(): AsyncGenerator<Item[]> {
     for await (const record of readDocument(this.#source.file, this.#session.context)) {
-      if (typeof record === "string") yield { skipped: record };
+      if (typeof record === "string") yield [{ skipped: record }];
       else if (!("messages" in record)) yield* this.#message(record);
     }
   }
 
-  async *#log(): AsyncGenerator<Item> {
+  async *#log(): AsyncGenerator<Item[]> {
     const { file } = this.#source;
     const { context } = this.#session;
     const range = readingOf(file, context);
@@ -79,31 +79,31 @@ export class Conversation {
     for await (const record of readRecords(file, context, range)) {
       const position = line++;
       if (typeof record === "string") {
-        yield { skipped: record };
+        yield [{ skipped: record }];
         continue;
       }
       const title = asText(record.summary ?? asObject(record.$set).summary);
-      if (title && !this.#subagent) yield { title };
+      if (title && !this.#subagent) yield [{ title }];
       if (!(record.id || record.sessionId || record.$set || record.$patch || record.$rewindTo)) {
-        yield { skipped: "unknown" };
+        yield [{ skipped: "unknown" }];
       }
       for (const message of messagesIn(record)) {
         const standing = replay.messages.get(message.id);
         if (standing?.line !== position || standing.fate === "copy") continue;
         if (standing.fate === "stands") yield* this.#message(standing.revised ?? message);
-        else yield* [{ skipped: "rewound" }, { unsent: unsentText(standing.revised ?? message) }] satisfies Item[];
+        else yield [{ skipped: "rewound" }, { unsent: unsentText(standing.revised ?? message) }];
       }
     }
   }
 
-  async *#message(message: JsonObject): AsyncGenerator<Item> {
+  async *#message(message: JsonObject): AsyncGenerator<Item[]> {
     const here = (items: Item[]) => placed(items, asText(message.timestamp), this.#subagent);
-    yield* here(this.#words(message));
+    yield here(this.#words(message));
     const calls = asObjects(message.toolCalls);
-    yield* here(calls.flatMap((call) => this.#tools.call(call)));
+    yield here(calls.flatMap((call) => this.#tools.call(call)));
     for (const call of calls) {
       yield* this.#subagentOf(call);
-      yield* here(this.#tools.result(call));
+      yield here(this.#tools.result(call));
     }
   }
 
@@ -144,12 +144,12 @@ export class Conversation {
     return [...images, { unsent: text === whole ? "" : whole }, ...typed(text)];
   }
 
-  async *#subagentOf(call: JsonObject): AsyncGenerator<Item> {
+  async *#subagentOf(call: JsonObject): AsyncGenerator<Item[]> {
     const id = asText(call.agentId);
     if (!id || this.#session.seen.has(id)) return;
     this.#session.seen.add(id);
     const file = sideFile(this.#session.folder, this.#source.id, `${id}.jsonl`);
     if (file) yield* new Conversation({ file, id, isDocument: false }, this.#session, asText(call.id)).items();
-    else yield { skipped: "side-file" };
+    else yield [{ skipped: "side-file" }];
   }
 }

@@ -47,38 +47,38 @@ export class Conversation {
     this.#tools = new Tools(session.context);
   }
 
-  async *items(records: AsyncIterable<JsonObject | SkipReason>): AsyncGenerator<Item> {
+  async *items(records: AsyncIterable<JsonObject | SkipReason>): AsyncGenerator<Item[]> {
     for await (const record of records) {
-      if (typeof record === "string") yield { skipped: record };
+      if (typeof record === "string") yield [{ skipped: record }];
       else if (!("messages" in record)) yield* this.#message(asObject(record.info), asObjects(record.parts));
       else {
         this.#info = asObject(record.info);
         const title = titleOf(this.#info);
-        if (!this.#subagent && title) yield { title };
-        if (this.#subagent && this.#info.parentID !== this.#subagent.parent) return yield { skipped: "side-file" };
+        if (!this.#subagent && title) yield [{ title }];
+        if (this.#subagent && this.#info.parentID !== this.#subagent.parent) return yield [{ skipped: "side-file" }];
       }
     }
   }
 
-  async *#message(info: JsonObject, all: JsonObject[]): AsyncGenerator<Item> {
+  async *#message(info: JsonObject, all: JsonObject[]): AsyncGenerator<Item[]> {
     const time = asObject(info.time);
     const here = (items: Item[]) => placed(items, timeOf(time.created), this.#subagent?.call);
     const parts = all.slice(0, this.#standing(info, all));
     if (parts.length < all.length) {
-      yield* here([{ skipped: "rewound" }, { unsent: all.slice(parts.length).map(unsentText).join("\n") }]);
+      yield here([{ skipped: "rewound" }, { unsent: all.slice(parts.length).map(unsentText).join("\n") }]);
       if (parts.length === 0) return;
     }
-    if (info.role === "user") return yield* here(this.#heard(parts, Number(time.created) < this.#agentFinished));
-    if (info.role !== "assistant") return yield { skipped: "unknown" };
+    if (info.role === "user") return yield here(this.#heard(parts, Number(time.created) < this.#agentFinished));
+    if (info.role !== "assistant") return yield [{ skipped: "unknown" }];
 
     this.#agentFinished = Number(time.completed);
-    yield* here(parts.flatMap((part) => this.#said(part, info.summary === true)));
+    yield here(parts.flatMap((part) => this.#said(part, info.summary === true)));
     for (const part of parts.filter(({ type }) => type === "tool")) {
       if (part.tool === "task") yield* this.#subagentOf(part);
-      yield* here(this.#tools.result(part));
+      yield here(this.#tools.result(part));
     }
     const { name, data } = asObject(info.error);
-    yield* here(noticed(name === "MessageAbortedError" ? INTERRUPTED : asText(asObject(data).message)));
+    yield here(noticed(name === "MessageAbortedError" ? INTERRUPTED : asText(asObject(data).message)));
   }
 
   /** How many of a message's parts stand. A revert only marks the place, and leaves all that follows it. */
@@ -105,7 +105,7 @@ export class Conversation {
     return isSummary ? [{ event: { type: "compaction", summary: asText(part.text) } }] : spoken(asText(part.text));
   }
 
-  async *#subagentOf({ callID, state }: JsonObject): AsyncGenerator<Item> {
+  async *#subagentOf({ callID, state }: JsonObject): AsyncGenerator<Item[]> {
     const { file, seen, context } = this.#session;
     const id = asText(asObject(asObject(state).metadata).sessionId);
     if (!id || seen.has(id)) return;
@@ -116,7 +116,7 @@ export class Conversation {
       yield* subagent.items(beside ? readDocument(beside, context) : exported(id, context));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      yield { skipped: "side-file" };
+      yield [{ skipped: "side-file" }];
     }
   }
 }
