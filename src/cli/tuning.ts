@@ -16,6 +16,8 @@ const FOR_A_HAND_OFF = [
   "--no-regexp-peephole-optimization",
   // What was just loaded all lives, so a full collection can wait.
   "--incremental-marking-hard-trigger=90",
+  // A string can lie in memory in more than four ways, and code that has met them all should stay fast.
+  "--max-valid-polymorphic-map-count=10",
   // The other core is busy, and a collection would wait for it.
   "--no-parallel-scavenge",
 ];

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { discard } from "../scratch.ts";
 import { deflate } from "./gzip.ts";
 import { type Chunks, type Measure, writeMeasured, writing } from "./hashing.ts";
 
@@ -30,6 +31,11 @@ export class Staging {
     const member = { path, file, deflated, ...written };
     this.members.push(member);
     return member;
+  }
+
+  /** Frees the disk of the copies, once they are packed. */
+  discardCopies(): void {
+    for (const { file, deflated } of this.members) if (deflated) [file, deflated].forEach(discard);
   }
 }
 

@@ -59,6 +59,8 @@ class Capture {
   readonly #context: Context;
   readonly #survey: Promise<Survey>;
   readonly #mentions: Mentions;
+  /** They only choose among untracked files. */
+  #wantsMentions: boolean;
   #sessionStart: number | undefined;
 
   constructor(repository: Repository, options: CaptureOptions, context: Context) {
@@ -67,14 +69,20 @@ class Capture {
     this.#context = context;
     this.#mentions = new Mentions({ repository: repository.root, project: options.folder, home: context.home });
     this.#survey = survey(repository, options.send, context);
-    // Its failure belongs to `finish`, which may never be called.
-    this.#survey.catch(() => {});
+    this.#wantsMentions = options.send;
+    this.#survey.then(
+      ({ status }) => {
+        this.#wantsMentions &&= status.untracked.length > 0;
+      },
+      // Its failure belongs to `finish`, which may never be called.
+      () => {},
+    );
   }
 
   /** Takes each event with portable paths, before it is redacted. */
   observe(event: Event): void {
     this.#sessionStart ??= Date.parse(event.at ?? "") || undefined;
-    if (this.#options.send) this.#mentions.observe(event);
+    if (this.#wantsMentions) this.#mentions.observe(event);
   }
 
   /** Stages the patches. Returns every refusal rather than throwing. */

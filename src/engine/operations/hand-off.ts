@@ -167,6 +167,7 @@ async function withDraft<T>(
     await staging.add(MEMBER.digest, [Buffer.from(digest)]);
     const { session: info, git, redactions, allowed, unscanned, note } = source;
     const packed = await pack(staging, { session: info, git, redactions, allowed, unscanned }, context);
+    staging.discardCopies();
 
     const { id, file, size, sha256 } = packed;
     const { title, turns } = info;

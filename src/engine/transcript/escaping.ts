@@ -21,27 +21,27 @@ export function writeEscaped(text: string, target: Buffer, at: number): number {
   return escapeForward(new DataView(target.buffer, target.byteOffset, target.length), start, end, at);
 }
 
+/** Its lowest bit is the top bit of the first byte that is a control character, a quote or a backslash. */
+const specialIn = (word: number) =>
+  (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & -0x7f7f7f80;
+
 function escapeForward(view: DataView, start: number, end: number, at: number): number {
-  let to = at;
-  for (let from = start; from < end; ) {
-    const word = view.getInt32(from, true);
-    view.setInt32(to, word, true);
-    // Its lowest bit is the top bit of the first byte that is a control character, a quote or a backslash.
-    const special =
-      ((word - 0x20202020) | ((word ^ 0x22222222) - 0x01010101) | ((word ^ 0x5c5c5c5c) - 0x01010101)) &
-      ~word &
-      -0x7f7f7f80;
-    if (special === 0 && from + 4 <= end) {
+  // A control character at the end stops the inner loop, which then needs no other test.
+  view.setUint8(end, 0);
+  for (let from = start, to = at; ; ) {
+    let word = view.getInt32(from, true);
+    for (; specialIn(word) === 0; word = view.getInt32(from, true)) {
+      view.setInt32(to, word, true);
       from += 4;
       to += 4;
-      continue;
     }
-    const plain = Math.min(end - from, special === 0 ? 4 : (31 - Math.clz32(special & (0 - special))) >> 3);
+    view.setInt32(to, word, true);
+    const special = specialIn(word);
+    const plain = (31 - Math.clz32(special & (0 - special))) >> 3;
     from += plain;
     to += plain;
-    if (from === end) break;
+    if (from === end) return to;
     const escaped = ESCAPES[view.getUint8(from++)] as string;
     for (let index = 0; index < escaped.length; index++) view.setUint8(to++, escaped.charCodeAt(index));
   }
-  return to;
 }
