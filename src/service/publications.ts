@@ -47,7 +47,7 @@ export class Publications {
     if (withoutSlug(offer.handle) !== codeOf(offer.id))
       throw new Failure("bad-handle", "That handle is not made from that id.");
     const readers = this.#readers(offer.readers);
-    for (let filed = 1; filed <= this.#context.limits.filings; ) {
+    for (let filed = 1; filed <= this.#context.limits.filings;) {
       const place = this.#own(nthCopy(offer.handle, filed));
       const earlier = await this.#records.read(place);
       if (!earlier) {

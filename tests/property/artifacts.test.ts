@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { inspectBytes } from "../../src/engine/artifacts/inspect.ts";
 import { createContext } from "../../src/engine/context.ts";
@@ -25,7 +25,7 @@ const inspect = (bytes) => inspectBytes(bytes, new Redactor(), createContext({ e
 
 test("a credential among any bytes, in any nesting of archives, is refused and never shown", async () => {
   await fc.assert(
-    fc.asyncProperty(planted, async (file) => {
+    fc.property(planted, async (file) => {
       const { objections } = await inspect(await file);
       expect(objections).not.toEqual([]);
       expect(JSON.stringify(objections)).not.toContain("ghp_");
@@ -36,7 +36,7 @@ test("a credential among any bytes, in any nesting of archives, is refused and n
 test("a damaged archive gets a verdict: it neither throws nor hangs", async () => {
   const damage = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { maxLength: 4 });
   await fc.assert(
-    fc.asyncProperty(planted, damage, fc.option(fc.nat()), async (file, flips, cut) => {
+    fc.property(planted, damage, fc.option(fc.nat()), async (file, flips, cut) => {
       const bytes = Buffer.from(await file);
       for (const [at, value] of flips) bytes[at % bytes.length] = value;
       await expect(inspect(bytes.subarray(0, cut === null ? undefined : cut % bytes.length))).resolves.toHaveProperty(

@@ -2,7 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { gunzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { extract } from "tar-stream";
 import { expect, test } from "vitest";
 import { findCollision, nameFault } from "../../src/engine/bundle/names.ts";
@@ -55,7 +55,7 @@ function holds(arbitraries, quick, check) {
     await check(folder, ...values);
     rmSync(folder, { recursive: true });
   };
-  return fc.assert(fc.asyncProperty(...arbitraries, inFolder), runs(quick));
+  return fc.assert(fc.property(...arbitraries, inFolder), runs(quick));
 }
 
 function inPieces(bytes, length) {
@@ -184,7 +184,7 @@ test("no generated manifest throws an unclassified error", () =>
     await judge(folder, gzip(members.with(0, entry("manifest.json", manifestText(manifest))), zeros(2)));
   }));
 
-test("a collision is found exactly when comparing every pair finds one", () => {
+test("a collision is found exactly when comparing every pair finds one", async () => {
   const path = fc.array(fc.constantFrom("a", "A", "a.b", "a-", "a0", "b"), { minLength: 1, maxLength: 3 });
   const prefixes = (parts) => parts.map((_, depth) => parts.slice(0, depth + 1).join("/"));
   const clash = (one, other) =>
@@ -192,7 +192,7 @@ test("a collision is found exactly when comparing every pair finds one", () => {
     prefixes(one).some((left) =>
       prefixes(other).some((right) => left !== right && left.toLowerCase() === right.toLowerCase()),
     );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(path, { maxLength: 5 }), (paths) => {
       const expected = paths.some((one, index) => paths.some((other, at) => at !== index && clash(one, other)));
       expect(findCollision(paths.map((parts) => parts.join("/"))) !== undefined).toBe(expected);
@@ -201,8 +201,8 @@ test("a collision is found exactly when comparing every pair finds one", () => {
   );
 });
 
-test("any title gives a handle that every system can hold and that survives being pasted", () => {
-  fc.assert(
+test("any title gives a handle that every system can hold and that survives being pasted", async () => {
+  await fc.assert(
     fc.property(fc.oneof(fc.string({ unit: "binary" }), fc.lorem({ maxCount: 12 })), (title) => {
       const handle = makeHandle(title, sha256(title));
       expect(handle).toMatch(/^(?:[a-z0-9]+-)+[a-z2-7]{16}$/);

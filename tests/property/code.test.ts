@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { checkouts, numbered, posix, treeOf, writeFiles } from "../support/checkouts.ts";
 import { runs } from "../support/runs.ts";
@@ -66,7 +66,7 @@ test("after apply the receiver's tree equals the sender's, and neither repositor
   const start = fc.option(fc.record({ a: content, "b.txt": content, "sp ace/a": content, "sp ace/日本語": content }), {
     nil: undefined,
   });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     start,
     fc.array(step, { minLength: 4, maxLength: 14, size: "max" }),
     async (files, steps) => {

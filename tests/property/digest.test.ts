@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { FactCollector } from "../../src/engine/digest/facts.ts";
@@ -90,15 +90,15 @@ const sessions = fc
   });
 const budgets = fc.oneof(fc.nat(600), fc.nat(16_000));
 
-test("the budget is a hard limit, for a Digest as made and as shrunk", () => {
+test("the budget is a hard limit, for a Digest as made and as shrunk", async () => {
   const property = fc.property(sessions, budgets, ({ story, source }, budget) => {
     expect(Buffer.byteLength(story.digest({ ...source, budget }))).toBeLessThanOrEqual(budget);
     expect(Buffer.byteLength(shrink(story.digest(source), budget))).toBeLessThanOrEqual(budget);
   });
-  fc.assert(property, runs(150));
+  await fc.assert(property, runs(150));
 });
 
-test("session text makes no heading, tag, image, definition, control character or front matter", () => {
+test("session text makes no heading, tag, image, definition, control character or front matter", async () => {
   const markdown = new MarkdownIt({ html: true });
   const property = fc.property(
     sessions,
@@ -122,10 +122,10 @@ test("session text makes no heading, tag, image, definition, control character o
       expect(inert(made)).toBe(made);
     },
   );
-  fc.assert(property, runs(300));
+  await fc.assert(property, runs(300));
 });
 
-test("the Digest depends on the events alone: not on asking early, nor on a trip through JSON", () => {
+test("the Digest depends on the events alone: not on asking early, nor on a trip through JSON", async () => {
   const property = fc.property(sessions, ({ story, source }) => {
     const collector = new FactCollector();
     for (const event of story.events) {
@@ -135,7 +135,7 @@ test("the Digest depends on the events alone: not on asking early, nor on a trip
     const facts = JSON.parse(JSON.stringify(collector.finish()));
     expect(story.digest({ ...source, facts })).toBe(story.digest(source));
   });
-  fc.assert(property, runs(50));
+  await fc.assert(property, runs(50));
 });
 
 test("facts stop growing, however long the session", () => {

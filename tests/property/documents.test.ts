@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Splitter } from "../../src/engine/hosts/documents.ts";
 
@@ -6,9 +6,9 @@ const awkward = fc.string({ unit: fc.constantFrom('"', "\\", "{", "}", "[", "]",
 const value = fc.oneof(awkward, fc.array(awkward), fc.jsonValue({ maxDepth: 2 }));
 const object = fc.dictionary(fc.constantFrom("id", "text", "messages"), value);
 
-test("a document gives the same messages and header wherever its chunks end", () => {
+test("a document gives the same messages and header wherever its chunks end", async () => {
   const documents = fc.record({ info: object, tags: fc.array(object), messages: fc.array(object), summary: awkward });
-  fc.assert(
+  await fc.assert(
     fc.property(
       documents,
       fc.integer({ min: 1, max: 40 }),

@@ -1,7 +1,7 @@
 // A sync client between two folders, doing its worst. The model knows only what has reached the receiver.
 import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { openStore } from "../../src/engine/store/open.ts";
 import { makeDraft, openerUnder } from "../support/bundles.ts";
@@ -69,7 +69,7 @@ test.each([
     const other = await publish(alice, await makeDraft(space.root, { title: "The wrong one", audience }));
     const seen = new Set();
 
-    const property = fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 10 }), async (steps) => {
+    const property = fc.property(fc.array(step, { minLength: 4, maxLength: 10 }), async (steps) => {
       const root = mkdtempSync(join(space.root, "receiver-"));
       const store = await openStore({ ...bob.settings, store: { value: root, source: "flag" } }, bob.context);
       const scene = { folder: join(root, sent.handle), model: new Map(), sent, other };

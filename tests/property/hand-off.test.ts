@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { handOff, pickUp } from "../../src/engine/index.ts";
 import { ClaudeSession } from "../support/claude-session.ts";
@@ -33,7 +33,7 @@ const PLACES = {
 
 test("no part of a planted credential is in any byte that is stored, received or returned", async () => {
   const planting = fc.record({ place: fc.constantFrom(...Object.keys(PLACES)), lead: fc.nat(700) });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.nat(),
     fc.boolean(),
     fc.array(planting, { minLength: 1, maxLength: 8 }),
@@ -106,7 +106,7 @@ test("the id does not depend on key order, artifact order, mtimes, umask, time z
     locale: fc.constantFrom("tr_TR.UTF-8", "sv_SE.UTF-8", "ar_EG.UTF-8", "de_DE.UTF-8"),
   });
   await fc.assert(
-    fc.asyncProperty(machine, async (settings) => void expect(await idUnder(settings)).toBe(expected)),
+    fc.property(machine, async (settings) => void expect(await idUnder(settings)).toBe(expected)),
     runs(5),
   );
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { JsonDocument } from "../../src/engine/wiring/json-document.ts";
@@ -28,8 +28,8 @@ const settings = fc
 
 const ours = { command: "node", args: ["/a b/overtoyou.mjs"] };
 
-test("adding our entries and taking them out again gives back every byte", () => {
-  fc.assert(
+test("adding our entries and taking them out again gives back every byte", async () => {
+  await fc.assert(
     fc.property(settings, (text) => {
       const document = new JsonDocument(text);
       const before = read(text);
@@ -55,8 +55,8 @@ test("adding our entries and taking them out again gives back every byte", () =>
   );
 });
 
-test("removing any entry keeps the others and every comment", () => {
-  fc.assert(
+test("removing any entry keeps the others and every comment", async () => {
+  await fc.assert(
     fc.property(settings, fc.nat(), (text, pick) => {
       const document = new JsonDocument(text);
       const expected = read(text);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Keywords } from "../../src/engine/redact/keywords.ts";
 import { lowBytes } from "../../src/engine/redact/prefilter.ts";
@@ -27,14 +27,14 @@ function foundSlowly(keywords, text, from) {
   return places;
 }
 
-test("the search finds each keyword wherever it stands, in any case, and nothing else", () => {
-  const piece = fc.tuple(noise, fc.nat(), fc.infiniteStream(fc.boolean()));
+test("the search finds each keyword wherever it stands, in any case, and nothing else", async () => {
+  const piece = fc.tuple(noise, fc.nat(), fc.iterator(fc.boolean()));
   // The search takes a text in stretches of a power of two.
   const margin = fc.oneof(
     fc.constant(0),
     fc.integer({ min: -40, max: 0 }).map((short) => 2 ** 14 + short),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(keyword, { minLength: 1 }), fc.array(piece), margin, (keywords, pieces, from) => {
       const written = pieces.map(([before, number, cases]) => {
         const [word] = keywords[number % keywords.length];

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { filterWhole } from "../../src/engine/redact/filter.ts";
 import { Redactor } from "../../src/engine/redact/redactor.ts";
@@ -63,24 +63,19 @@ const ENCODINGS = {
 const nesting = fc.array(fc.constantFrom(...Object.keys(ENCODINGS)), { maxLength: 3 });
 
 test("a credential is gone from any context, under any nesting of encodings", async () => {
-  const property = fc.asyncProperty(
-    credential,
-    context,
-    nesting,
-    async ({ value, secrets: [secret] }, place, names) => {
-      const encoded = names.reduce((text, name) => ENCODINGS[name].encode(text), place(value));
-      const readable = (text) => names.reduceRight((inner, name) => ENCODINGS[name].decode(inner), text);
-      expect(leaks(readable(encoded), secret)).toBe(true);
-      expect(leaks(readable(await redact(encoded)), secret)).toBe(false);
-    },
-  );
+  const property = fc.property(credential, context, nesting, async ({ value, secrets: [secret] }, place, names) => {
+    const encoded = names.reduce((text, name) => ENCODINGS[name].encode(text), place(value));
+    const readable = (text) => names.reduceRight((inner, name) => ENCODINGS[name].decode(inner), text);
+    expect(leaks(readable(encoded), secret)).toBe(true);
+    expect(leaks(readable(await redact(encoded)), secret)).toBe(false);
+  });
   // A backslash before an entity is no escape, and must not hide the entities from the decoder.
   const examples = [[createRandom(1).fill("{h32}"), (value) => `"token": "${value}"`, ["json", "entities", "json"]]];
   await fc.assert(property, { ...runs(400), examples });
 });
 
 test("redacting twice changes nothing", async () => {
-  const property = fc.asyncProperty(mixture, async (text) => {
+  const property = fc.property(mixture, async (text) => {
     const once = await redact(text);
     expect(await redact(once)).toBe(once);
   });
@@ -88,7 +83,7 @@ test("redacting twice changes nothing", async () => {
 });
 
 test("text outside the findings is untouched", async () => {
-  const property = fc.asyncProperty(mixture, async (text) => {
+  const property = fc.property(mixture, async (text) => {
     const redactor = new Redactor();
     const result = await redactor.redact(text);
     const findings = await redactor.find(text);
@@ -109,7 +104,7 @@ async function filtered(chunks, sizes) {
 test("JSON stays valid, and keeps its lines", async () => {
   const key = fc.oneof(fc.constantFrom("password", "token", "note"), fragment);
   const record = fc.dictionary(key, fc.oneof(mixture, fc.integer(), fc.jsonValue({ maxDepth: 2 })), { maxKeys: 3 });
-  const property = fc.asyncProperty(fc.array(record, { minLength: 1, maxLength: 4 }), async (records) => {
+  const property = fc.property(fc.array(record, { minLength: 1, maxLength: 4 }), async (records) => {
     const lines = (await filtered([records.map((each) => JSON.stringify(each)).join("\n")])).split("\n");
     expect(lines.map((line) => typeof JSON.parse(line))).toEqual(records.map(() => "object"));
     JSON.parse(await filtered([JSON.stringify(records, null, 2)]));
@@ -125,7 +120,7 @@ test("a key that opens a list in an indented document keeps its closing quote", 
 
 test("the result does not depend on how the input was chunked, nor on where windows end", async () => {
   const small = { own: 200, margin: 1 << 14, line: 1 << 16 };
-  const property = fc.asyncProperty(mixture, fc.array(fc.nat(3000)), async (text, places) => {
+  const property = fc.property(mixture, fc.array(fc.nat(3000)), async (text, places) => {
     const cuts = [0, ...places.sort((a, b) => a - b), Number.POSITIVE_INFINITY];
     const chunks = cuts.slice(1).map((end, index) => text.slice(cuts[index], end));
     expect(await filtered(chunks, small)).toBe(await filtered([text]));

@@ -1,6 +1,6 @@
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { findSessions } from "../../src/engine/hosts/sessions.ts";
 import { resume } from "../../src/engine/operations/resume.ts";
@@ -56,7 +56,7 @@ describe("a forged bundle", () => {
       "gu",
     );
     await fc.assert(
-      fc.asyncProperty(forged, async (fields) => {
+      fc.property(forged, async (fields) => {
         const messages = await history(box, fields);
         expect(messages.map(({ role }) => role).join(" ")).toMatch(/^(?:user agent ?)+$/);
         expect(whole(messages.slice(0, -1)).replace(framed, "")).toBe("");
@@ -83,7 +83,7 @@ describe("a forged bundle", () => {
     }
     const honest = await written({ events: turn(1) });
     await fc.assert(
-      fc.asyncProperty(forged, async (fields) => {
+      fc.property(forged, async (fields) => {
         expect([...honest]).toEqual(expect.arrayContaining([...(await written(fields))]));
       }),
       runs(10),
@@ -122,7 +122,7 @@ describe("the history", () => {
     const box = sandbox();
     const sizes = fc.array(fc.nat(1400), { minLength: 1, maxLength: 30 });
     await fc.assert(
-      fc.asyncProperty(sizes, fc.integer({ min: 1500, max: 4000 }), async (lengths, tokens) => {
+      fc.property(sizes, fc.integer({ min: 1500, max: 4000 }), async (lengths, tokens) => {
         const events = lengths.flatMap((length, index) => turn(index + 1, "x".repeat(length)));
         const text = whole(await history(box, { events }, tokens));
         const numbers = (word) => Array.from(text.matchAll(new RegExp(`${word} (\\d+)\\.`, "g")), ([, n]) => Number(n));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import canonicalJson from "fast-json-stable-stringify";
 import { expect, test } from "vitest";
 import { roomToEscape, writeEscaped } from "../../src/engine/transcript/escaping.ts";
@@ -13,8 +13,8 @@ const text = fc.oneof(
   fc.tuple(unit, fc.nat(60)).map(([one, times]) => one.repeat(times)),
 );
 
-test("escaping gives what JSON.stringify does, within the room that it asks for", () => {
-  fc.assert(
+test("escaping gives what JSON.stringify does, within the room that it asks for", async () => {
+  await fc.assert(
     fc.property(text, fc.nat(5), fc.nat(255), (plain, at, stale) => {
       const target = Buffer.alloc(at + roomToEscape(plain), stale);
       const end = writeEscaped(plain, target, at);

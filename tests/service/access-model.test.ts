@@ -1,6 +1,6 @@
 // Generated sequences of publish, share, withdraw and read by several people, against a model of the access rules.
 import { randomUUID } from "node:crypto";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { nthCopy } from "../../src/engine/store/handle.ts";
 import { outcomeOf } from "../support/bundles.ts";
@@ -68,7 +68,7 @@ class Model {
 
 test("the service does what the model does, whichever copy answers", async () => {
   const seen = new Set();
-  const property = fc.asyncProperty(publishing, steps, async (first, rest) => {
+  const property = fc.property(publishing, steps, async (first, rest) => {
     const run = randomUUID().slice(0, 8);
     const address = (who) => addressOf(`${who}-${run}`);
     const shouted = (who) => address(who).toUpperCase();

@@ -26,7 +26,7 @@ export class ByteReader {
   }
 
   async *chunks(length: number): AsyncGenerator<Uint8Array> {
-    for (let left = length; left > 0; ) {
+    for (let left = length; left > 0;) {
       const chunk = await this.next(left);
       if (!chunk) throw new Failure("damaged-bundle", "The bundle is cut short.");
       left -= chunk.length;

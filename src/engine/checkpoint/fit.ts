@@ -34,7 +34,7 @@ export async function frameWithin(
   write: (maxBytes: number) => string | Promise<string>,
 ): Promise<string> {
   const space = budget - bytesOf(frame(kind, ""));
-  for (let room = space; ; ) {
+  for (let room = space; ;) {
     const framed = frame(kind, await write(room));
     const excess = bytesOf(framed) - budget;
     if (excess <= 0 || room <= 0) return framed;

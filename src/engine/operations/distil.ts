@@ -117,7 +117,7 @@ export async function distil(options: DistilOptions, staging: Staging, context: 
 
 /** The Digest cuts and joins redacted text, and two clean halves can make a key, so it is scanned once more. */
 export async function redactedDigest(source: DigestSource, redactor: Redactor, budget: number): Promise<Redacted> {
-  for (let room = budget; ; ) {
+  for (let room = budget; ;) {
     const digest = await redactor.redact(renderDigest(source, room), "Digest");
     const excess = Buffer.byteLength(digest) - budget;
     if (excess <= 0) return digest;

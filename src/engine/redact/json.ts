@@ -45,7 +45,7 @@ export function fitToLines(text: string, hits: readonly Hit[]): Cut[] {
 export function fitToJson(text: string, span: Span, hits: readonly Hit[]): Cut[] {
   const cuts: Cut[] = [];
   let next = 0;
-  for (let match = matchAt(TOKEN, text, span.start); match && match.index < span.end && next < hits.length; ) {
+  for (let match = matchAt(TOKEN, text, span.start); match && match.index < span.end && next < hits.length;) {
     const isString = match[0] === '"';
     const start = match.index + Number(isString);
     const token = { start, end: isString ? closingQuote(text, start) : start + match[0].length };

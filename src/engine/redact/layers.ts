@@ -171,7 +171,7 @@ export function packedLayers(text: string, run: Span): Layer[] {
 
 function endOfRows(text: string, run: Span): number {
   let end = skip(ROW, text, run.end);
-  for (let width = end - run.start; width >= MIN_ROW_LENGTH && text[end - 1] !== "="; ) {
+  for (let width = end - run.start; width >= MIN_ROW_LENGTH && text[end - 1] !== "=";) {
     const start = skip(ROW_BREAK, text, end);
     const rowEnd = skip(ROW, text, start);
     const opensSentence = rowEnd - start < PROBE_EVERY && skip(/ [A-Za-z]/y, text, rowEnd) > rowEnd;

@@ -50,7 +50,7 @@ function isBusy(bytes: Uint8Array, start: number, end: number): boolean {
 /** The start and end of each long run of token characters that could be random or encoded, in one flat list. */
 export function longRuns(bytes: Uint8Array, length: number): number[] {
   const runs: number[] = [];
-  for (let start = 0; start + MIN_RUN_LENGTH <= length; ) {
+  for (let start = 0; start + MIN_RUN_LENGTH <= length;) {
     // Looking from the far end skips most characters.
     let probe = start + MIN_RUN_LENGTH - 1;
     while (probe >= start && IN_RUN[bytes[probe] as number]) probe--;

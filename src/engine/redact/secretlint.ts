@@ -7,7 +7,7 @@ import { type Hit, mergeHits, type Span, within } from "./spans.ts";
 const PREFIXES =
   "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- npm_ xoxb- xoxp- xoxa- xoxo- xoxr- xapp- sk-proj- sk-svcacct- sk-admin- " +
   "sk-ant- gsk_ hf_ lin_api_ ntn_ SG. shppa_ shpca_ shpat_ shpss_ glc_ glsa_ ops_ey hvs. hvb. hvr. vcp_ vci_ vca_ vcr_ " +
-  "vck_ dapi dckr_pat_ figd_";
+  "vck_ dapi dckr_pat_ figd_ sk_live_ sk_test_ rk_live_ rk_test_ cfk_ cfut_ cfat_ tskey-";
 const LABELS = "secret_access_key secretaccesskey";
 
 export const SECRETLINT_KEYWORDS = `${PREFIXES} ${LABELS}`.split(" ");
@@ -20,13 +20,10 @@ const REACH = 2048;
 const RANK = 1_000_000;
 
 export async function loadSecretlint() {
-  const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
+  const [{ lintSource }, { rules }] = await Promise.all([
     import("@secretlint/core"),
     import("@secretlint/secretlint-rule-preset-recommend"),
-    import("@secretlint/profiler"),
   ]);
-  // Its profiler takes quadratic time in the number of calls.
-  secretLintProfiler.mark = () => {};
   // That rule would let the scanned text switch the others off.
   const scanners = rules.filter(({ meta }) => !meta.id.endsWith("filter-comments"));
   const config = { rules: scanners.map((rule) => ({ id: rule.meta.id, rule })) };

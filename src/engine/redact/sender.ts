@@ -63,7 +63,7 @@ async function envText(file: string, { limits }: Context): Promise<string | unde
 async function envFiles(project: string, { limits }: Context): Promise<string[]> {
   const files: string[] = [];
   let room = limits.envFolders;
-  for (let level = [""]; level.length > 0; ) {
+  for (let level = [""]; level.length > 0;) {
     room -= level.length;
     const listed = await Promise.all(
       level.map(async (folder) => {

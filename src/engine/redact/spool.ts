@@ -38,7 +38,7 @@ export const pageOf = ({ offset, bytes }: Entry, { file, position }: Page): Page
 
 function entriesIn(page: Buffer): Entry[] {
   const entries: Entry[] = [];
-  for (let at = 0; at < page.length; ) {
+  for (let at = 0; at < page.length;) {
     const end = at + HEADER_BYTES + page.readUInt32LE(at + 2);
     const encoding = page[at + 1] ? "utf16le" : "latin1";
     entries.push({ tag: page[at] as number, encoding, bytes: page.subarray(at + HEADER_BYTES, end), offset: at });

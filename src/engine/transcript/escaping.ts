@@ -28,7 +28,7 @@ const specialIn = (word: number) =>
 function escapeForward(view: DataView, start: number, end: number, at: number): number {
   // A control character at the end stops the inner loop, which then needs no other test.
   view.setUint8(end, 0);
-  for (let from = start, to = at; ; ) {
+  for (let from = start, to = at; ;) {
     let word = view.getInt32(from, true);
     for (; specialIn(word) === 0; word = view.getInt32(from, true)) {
       view.setInt32(to, word, true);

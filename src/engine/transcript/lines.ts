@@ -36,7 +36,7 @@ export async function* lineBatches(file: string, options: LineOptions): AsyncGen
     let buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, fstatSync(descriptor).size + 1));
     let held = 0;
     let oversized = false;
-    for (let position = start; position < end; ) {
+    for (let position = start; position < end;) {
       if (held === buffer.length) buffer = Buffer.concat([buffer], buffer.length * 2);
       const room = Math.min(buffer.length - held, CHUNK_BYTES, end - position);
       const bytesRead = readSync(descriptor, buffer, held, room, position);

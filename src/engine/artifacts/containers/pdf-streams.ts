@@ -16,7 +16,7 @@ export async function measureStreams(pdf: Buffer, allowance: Allowance): Promise
   for (const { 0: keyword, index } of text.matchAll(STREAM_START)) {
     const before = text.slice(Math.max(0, index - DICTIONARY_BYTES), index);
     if (PICTURE.test(before.slice(before.lastIndexOf("obj") + 1))) continue;
-    for (let data = pdf.subarray(index + keyword.length); isZlib(data); ) data = await measure(data, allowance);
+    for (let data = pdf.subarray(index + keyword.length); isZlib(data);) data = await measure(data, allowance);
   }
 }
 

@@ -3,14 +3,6 @@ import { type getDocumentProxy, getResolvedPDFJS } from "unpdf";
 export type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf["getPage"]>>;
 
-// PDF.js trims its font buffers with this, which Node 20 lacks.
-if (!("transferToFixedLength" in ArrayBuffer.prototype)) {
-  function value(this: ArrayBuffer, length: number): ArrayBuffer {
-    return this.slice(0, length);
-  }
-  Object.defineProperty(ArrayBuffer.prototype, "transferToFixedLength", { value, writable: true, configurable: true });
-}
-
 /** A shift, in thousandths of the font's size, beyond which a gap is a space. */
 const WORD_GAP = -200;
 const BROKEN_WORD = /(?<![\w-])[\w-]{12,256}(?:\n[\w-]{12,256}){0,16}\n[\w-]{1,256}/g;

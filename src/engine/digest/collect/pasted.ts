@@ -13,7 +13,7 @@ export function withShortLogs(prompt: string): string {
   if (lines.length < LINES.log || prompt.includes("```")) return prompt;
   const isPrinted = (line = "") => PRINTED.test(line.slice(0, 200)) && !ITEM.test(line);
   const result: string[] = [];
-  for (let start = 0; start < lines.length; ) {
+  for (let start = 0; start < lines.length;) {
     let end = start + 1;
     if (isPrinted(lines[start]))
       while (end < lines.length && (isPrinted(lines[end]) || /^(?:\s{4}|\t|\s*$)/.test(lines[end] ?? ""))) end++;

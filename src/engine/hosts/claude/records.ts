@@ -59,7 +59,7 @@ export class FileReading {
     const outline = await outlineOf(file, range.end, context);
     for await (const lines of lineBatches(file, { ...range, maxBytes: context.limits.recordBytes })) {
       context.signal?.throwIfAborted();
-      for (const unread = lines.reverse(); unread.length > 0; ) {
+      for (const unread = lines.reverse(); unread.length > 0;) {
         for (const step of this.#steps(unread, outline)) {
           if (Array.isArray(step)) yield step;
           else yield* this.#subagentOf(step.call, step.agentId);

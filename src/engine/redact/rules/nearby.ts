@@ -194,7 +194,7 @@ export const NEARBY_RULES: Rule[] = [
       if (!matchAt(KIND_SECRET, text, at)) return undefined;
       const { start: from, end: to } = manifestAround(text, at);
       const upToEnd = text.slice(0, to);
-      for (let heading = matchAt(DATA_OF_SECRET, upToEnd.slice(from), 0); heading; ) {
+      for (let heading = matchAt(DATA_OF_SECRET, upToEnd.slice(from), 0); heading;) {
         const first = from + heading.index + heading[0].length;
         const end = entriesFrom(upToEnd, first, Number.POSITIVE_INFINITY, isSecretEntry, found);
         heading = matchAt(DATA_OF_SECRET, upToEnd.slice(from), end - from);

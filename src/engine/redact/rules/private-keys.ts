@@ -20,7 +20,7 @@ const AFTER_MENTION = /^["'`][\s\S]*(?:[A-Za-z]{2}(?:=| = )|%)$/;
 
 function nextRow(text: string, from: number, lines: number): Span | undefined {
   const ahead = text.slice(from, from + GAP.characters);
-  for (let match = matchAt(LONG_ENOUGH, ahead, 0); match; ) {
+  for (let match = matchAt(LONG_ENOUGH, ahead, 0); match;) {
     const gap = ahead.slice(0, match.index);
     if (ARMOUR.test(gap) || gap.split("\n").length > lines + 1) return undefined;
     const row = { start: from + match.index, end: skip(RUN, text, from + match.index) };
@@ -34,7 +34,7 @@ function nextRow(text: string, from: number, lines: number): Span | undefined {
 
 function rowsFrom(text: string, from: number): Span[] {
   const rows: Span[] = [];
-  for (let row = nextRow(text, from, GAP.linesOfHeaders); row; ) {
+  for (let row = nextRow(text, from, GAP.linesOfHeaders); row;) {
     rows.push(row);
     if (text[row.end - 1] === "=") return rows;
     row = nextRow(text, row.end, rows.length === 1 ? GAP.linesOfHeaders : GAP.lines);
@@ -55,7 +55,7 @@ function rowsBefore(text: string, at: number): Span[] {
   const rows: Span[] = [];
   const ownLine = lineBefore(text, at, GAP.characters);
   if (/-{4} ?BEGIN /.test(ownLine)) return rows;
-  for (let end = at - ownLine.length - 1, skipped = 0; end > 0; ) {
+  for (let end = at - ownLine.length - 1, skipped = 0; end > 0;) {
     const line = lineBefore(text, end, GAP.characters);
     const [from, to] = LAST_RUN.exec(line)?.indices?.[1] ?? [0, 0];
     end -= line.length + 1;

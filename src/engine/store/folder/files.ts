@@ -73,7 +73,7 @@ export async function* storedChunks({ path, stats }: StoredFile, context: Contex
   if (!stats.isFile()) throw notAFile(path);
   const handle = await patiently(path, () => open(path, READ_FLAGS), context);
   try {
-    for (let position = 0; position < stats.size; ) {
+    for (let position = 0; position < stats.size;) {
       const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, stats.size - position));
       const { bytesRead } = await patiently(path, () => handle.read(buffer, 0, buffer.length, position), context);
       if (bytesRead === 0) return;
