@@ -91,14 +91,12 @@ function* redactedEvents(texts: Spool, scansOfPages: Spool, redactor: Redactor, 
   }
 }
 
-function eventsIn(page: Entry[], scans: Scans, redactor: Redactor): RedactedEvent[] {
-  const events: RedactedEvent[] = [];
+function* eventsIn(page: Entry[], scans: Scans, redactor: Redactor): Generator<RedactedEvent> {
   const held: ScannedText[] = [];
-  page.forEach((entry, number) => {
+  for (const [number, entry] of page.entries()) {
     if (entry.tag === TAG.text) held.push({ text: textOf(entry), scan: scans[number] ?? NOTHING });
-    if (entry.tag === TAG.outline) events.push(redactedEvent(JSON.parse(textOf(entry)), held.splice(0), redactor));
-  });
-  return events;
+    if (entry.tag === TAG.outline) yield redactedEvent(JSON.parse(textOf(entry)), held.splice(0), redactor);
+  }
 }
 
 interface ScannedText {

@@ -14,6 +14,9 @@ import type { SubagentFile } from "./subagents.ts";
 const BOOKKEEPING =
   /^(?:api-request(?:-\w+)?|file-history-\w+|call-started|last-prompt|tools-used|cost-state|atis-latch|(?:permission-)?mode|agent-\w+|ai-title|summary|system|tag|pr-link|worktree-state|attribution-snapshot|content-replacement)$/;
 
+/** A batch lives through collections of the young heap, and V8 answers larger ones by growing that heap. */
+const BATCH_BYTES = 1 << 17;
+
 export interface Source {
   file: string;
   range: ReturnType<typeof readingOf>;
@@ -70,22 +73,24 @@ export class FileReading {
     if (this.#subagent === undefined) yield* leftOverSubagents(this.#session);
   }
 
-  /** Takes lines off `unread`, and stops after one that brings in another file, so that a batch stays small. */
+  /** Takes a batch's worth of lines off `unread`. It stops after one that a subagent's conversation must precede. */
   #steps(unread: (Buffer | undefined)[], outline: Outline): (Item[] | Answered)[] {
     const { context } = this.#session;
     let batch: Item[] = [];
     const steps: (Item[] | Answered)[] = [batch];
-    for (let hasSideFile = false; unread.length > 0 && steps.length === 1 && !hasSideFile; this.#line++) {
+    for (let size = 0; unread.length > 0 && steps.length === 1 && size < BATCH_BYTES; this.#line++) {
       const line = unread.pop();
       const record = withLazyDetails(line, context) ?? parseRecord(line, context);
       if (typeof record === "string") batch.push({ skipped: record });
       if (!line || typeof record !== "object") continue;
+      size += line.length;
       for (const item of this.#record(record, this.#line, outline)) {
         if ("event" in item) {
           const { event } = item;
           event.at = asText(record.timestamp);
           if (event.type === "call" && event.kind === "subagent") this.#delegated.set(event.id, event.input?.prompt);
-          hasSideFile ||= event.type === "result" && event.output.length > line.length;
+          // It can come from a side file.
+          if (event.type === "result") size += event.output.length;
           if (event.type === "result" && this.#delegated.has(event.call)) {
             batch = [];
             steps.push({ call: event.call, agentId: detailsOf(record).agentId }, batch);
