@@ -22,4 +22,18 @@ const FOR_A_HAND_OFF = [
   "--no-parallel-scavenge",
 ];
 
-export const tuneForHandOff = (): Promise<void> => setFlags(FOR_A_HAND_OFF.join(" "));
+/** Both of its halves together. Left alone it reaches 64 MiB, which is no faster. */
+const YOUNG_HEAP_BYTES = 32 << 20;
+const WATCH_MS = 100;
+
+export async function tuneForHandOff(): Promise<void> {
+  await setFlags(FOR_A_HAND_OFF.join(" "));
+  const { getHeapSpaceStatistics } = await import("node:v8");
+  // Its limit is fixed when Node starts, so all that can be done is to stop it growing.
+  const watch = setInterval(() => {
+    const young = getHeapSpaceStatistics().find(({ space_name }) => space_name === "new_space");
+    if (!young || young.space_size < 0.75 * YOUNG_HEAP_BYTES) return;
+    clearInterval(watch);
+    void setFlags("--semi-space-growth-factor=1");
+  }, WATCH_MS).unref();
+}
