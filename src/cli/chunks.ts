@@ -1,5 +1,6 @@
-// Runs the bundle's chunks from bytecode that the build made. Node 20 has no compile cache of its own, and compiling
-// is a quarter of a small hand-off. V8 turns down bytecode from another version, and then compiles the source.
+// Runs the bundle's chunks from bytecode that the build made, since compiling is a quarter of a small hand-off. Node's
+// own compile cache needs a first run and a folder to write to. V8 turns down bytecode from another version, and then
+// compiles the source.
 import { createRequire } from "node:module";
 import type { Script } from "node:vm";
 

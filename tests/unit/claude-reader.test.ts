@@ -219,6 +219,17 @@ describe("what does not travel", () => {
     expect(text).not.toContain("not for sending");
     expect(skipped).toEqual({ "side-file": 2 });
   });
+
+  test("short lines that each bring in a large side file are not all held at once", async () => {
+    const box = sandbox();
+    box.write("session/tool-results/large.txt", "x".repeat(1 << 20));
+    const spill = "<persisted-output>\nOutput too large (1MB). Full output saved to: /x/large.txt\n\nPreview";
+    const file = begin().shell("a", spill).shell("b", spill).shell("c", spill).save(join(box.root, "session.jsonl"));
+    const session = await chooseSession({ session: file }, box.person("ada").context());
+    const batches = await Array.fromAsync(session.items());
+    const large = batches.map((items) => items.filter(({ event }) => event?.output?.length === 1 << 20).length);
+    expect(large.filter(Boolean)).toEqual([1, 1, 1]);
+  });
 });
 
 describe("damaged files", () => {

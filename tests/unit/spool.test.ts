@@ -46,3 +46,19 @@ test.runIf(process.platform !== "win32")("reading pages leaves no file open", ()
   expect([...spool.pages()]).toHaveLength(101);
   expect(readdirSync("/dev/fd").length).toBeLessThan(before + 50);
 });
+
+test("the disk is given back while the pages are read, and no page is lost to that", async () => {
+  const folder = sandbox().folder("scratch");
+  const spool = new Spool(folder);
+  const texts = Array.from({ length: 30 }, (_, page) => `page ${page}`);
+  for (const text of texts) {
+    spool.add(text);
+    spool.flush();
+  }
+  const files = readdirSync(folder).length;
+  const pages = spool.pages().map((entries) => entries.map(textOf).join());
+  const read = texts.slice(0, 20).map(() => pages.next().value);
+  await expect.poll(() => readdirSync(folder).length).toBeLessThan(files - 1);
+  expect([...read, ...pages]).toEqual([...texts, ""]);
+  await expect.poll(() => readdirSync(folder)).toEqual([]);
+});

@@ -170,7 +170,7 @@ function changeTable({ changes, folder }: Emission, repository: string): Text {
     const top = pathWithin(folder, change.path)?.split("/")[0];
     const path = top === ENGINE_FOLDER || top === "evals" ? `${relative(repository, folder)}/${top}/` : change.path;
     const shown = path === change.path ? (pathWithin(repository, path) ?? path) : path;
-    rows.set(shown, [...(rows.get(shown) ?? []), actionOf(change)]);
+    rows.getOrInsert(shown, []).push(actionOf(change));
   }
   return table(
     [...rows].map(([path, actions]) => [

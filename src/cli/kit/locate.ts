@@ -1,10 +1,9 @@
 import { basename, dirname } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Context } from "../../engine/context.ts";
 import { ENGINE_FOLDER, readKit } from "./description.ts";
 
 /** Once built, this module is a file in the engine's own folder. */
-const RUNNING_FROM = dirname(fileURLToPath(import.meta.url));
+const RUNNING_FROM = import.meta.dirname;
 
 /**
  * The store of the Kit that we run from, or undefined outside a Kit. It throws where a Kit's store is not found,

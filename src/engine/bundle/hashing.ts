@@ -68,14 +68,10 @@ export const sameContent = (one: Measure, other: Measure): boolean =>
  */
 export async function* lentChunks(file: string, size = CHUNK_BYTES): AsyncGenerator<Buffer> {
   if (size < CHUNK_BYTES) return yield readFileSync(file);
-  const handle = await open(file);
-  try {
-    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-    for (let read = await handle.read(buffer); read.bytesRead > 0; read = await handle.read(buffer)) {
-      yield buffer.subarray(0, read.bytesRead);
-    }
-  } finally {
-    await handle.close();
+  await using handle = await open(file);
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  for (let read = await handle.read(buffer); read.bytesRead > 0; read = await handle.read(buffer)) {
+    yield buffer.subarray(0, read.bytesRead);
   }
 }
 

@@ -60,11 +60,7 @@ async function* withoutRepeats(parts: OpenSession[]): AsyncGenerator<Item[]> {
   const firstSeenIn = new Map<string, OpenSession>();
   for (const part of parts) {
     try {
-      const isItsOwn = (item: Item) => {
-        const key = keyOf(JSON.stringify(item));
-        if (!firstSeenIn.has(key)) firstSeenIn.set(key, part);
-        return firstSeenIn.get(key) === part;
-      };
+      const isItsOwn = (item: Item) => firstSeenIn.getOrInsert(keyOf(JSON.stringify(item)), part) === part;
       for await (const items of part.items()) yield items.filter(isItsOwn);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;

@@ -49,7 +49,7 @@ export async function unpushedCommits(repository: Repository, { limits }: Contex
 
 /** Which of the unpushed commits travel, oldest first. With no remote, nothing says what the receiver already has. */
 export function commitsToSend(unpushed: Commit[], repository: Repository, sessionStart: number): Commit[] {
-  const hasRemote = [...repository.config.keys()].some((key) => /^remote\..+\.fetch$/.test(key));
+  const hasRemote = repository.config.keys().some((key) => /^remote\..+\.fetch$/.test(key));
   const older = hasRemote ? -1 : unpushed.findIndex(({ committedAt }) => committedAt < Math.floor(sessionStart / 1000));
   return unpushed.slice(0, older < 0 ? undefined : older).reverse();
 }

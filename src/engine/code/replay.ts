@@ -86,7 +86,7 @@ export async function replay(
   return lineages;
 }
 
-const isPartialClone = ({ config }: Repository): boolean => [...config.keys()].some((key) => key.endsWith(".promisor"));
+const isPartialClone = ({ config }: Repository): boolean => config.keys().some((key) => key.endsWith(".promisor"));
 
 /** One line of a patch can copy a large file, and a thousand such lines would fill the disk. */
 async function refuseInflated(bench: Workbench, lineages: Map<string, Lineage>, { limits }: Context): Promise<void> {

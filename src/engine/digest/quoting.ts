@@ -51,7 +51,7 @@ const TABLE_RULING = /^[\s>|:]*-[\s|:-]*$/;
 
 /** A table's bar cuts through a code span, which would bare any tag or image in that row. Such a row gets no spans. */
 function asTableRow(line: string): string {
-  const isCut = [...line.matchAll(INLINE)].some(([match, span]) => span && match.includes("|"));
+  const isCut = line.matchAll(INLINE).some(([match, span]) => span && match.includes("|"));
   if (!isCut || !/<[A-Za-z/!?]|!\[/.test(line)) return line;
   return line.replace(/\\.|`/g, (match) => (match === "`" ? "\\`" : match));
 }

@@ -96,8 +96,8 @@ export async function search(options: SearchOptions, context: Context): Promise<
 
 export function patternFor(text: string): RegExp {
   const words = text.trim().split(/\s+/);
-  const literal = (word: string) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  const forms = (word: string) => [...new Set([word.normalize("NFC"), word.normalize("NFD")])].map(literal).join("|");
+  const forms = (word: string) =>
+    [...new Set([word.normalize("NFC"), word.normalize("NFD")])].map(RegExp.escape).join("|");
   return new RegExp(words.map((word) => `(?:${forms(word)})`).join("\\s+"), "gi");
 }
 

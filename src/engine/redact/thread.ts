@@ -21,7 +21,7 @@ export class ScanningThread {
   #taken = 0;
 
   constructor(teamPatterns: readonly TeamPattern[]) {
-    this.#worker = new Worker(new URL(import.meta.url), {
+    this.#worker = new Worker(import.meta.filename, {
       workerData: { scanWith: teamPatterns },
       resourceLimits: RESOURCE_LIMITS,
       execArgv: [],

@@ -13,11 +13,9 @@ const STRICT_START = String.raw`(?<=^|[\s"'\x60=(\[,]|[\s\d]>{1,2}|<path>|file:/
 const END = String.raw`(?![\p{L}\p{N}_+-]|\.[\p{L}\p{N}])`;
 const WINDOWS_REST = String.raw`(?<rest>(?:\\{1,2}[\p{L}\p{N}_.@+-]{1,255}){0,64})`;
 
-const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-
 /** A folder's name as it is, in a `file:` URL, and escaped for a shell. */
 const spellings = (name: string) =>
-  `(?:${[...new Set([name, encodeURI(name.replace(/\p{Cs}/gu, "")), name.replaceAll(" ", "\\ ")])].map(literal).join("|")})`;
+  `(?:${[...new Set([name, encodeURI(name.replace(/\p{Cs}/gu, "")), name.replaceAll(" ", "\\ ")])].map(RegExp.escape).join("|")})`;
 
 function replacer(folder: string, written: string, windows: boolean): (text: string) => string {
   const [first = "", ...names] = folder.split("/");
@@ -29,7 +27,7 @@ function replacer(folder: string, written: string, windows: boolean): (text: str
     return (text) => text.replace(pattern, (_, rest: string) => written + rest.replace(/\\+/g, "/"));
   }
   const start = names.length === 1 ? STRICT_START : START;
-  const path = `${literal(first)}/${body}`;
+  const path = `${RegExp.escape(first)}/${body}`;
   // With the path first, the search can skip ahead. What stands before it is looked at afterwards.
   const pattern = new RegExp(`${path}(?<=${start}${path})${END}`, "gu");
   return (text) => text.replace(pattern, written);

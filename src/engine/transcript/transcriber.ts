@@ -113,9 +113,7 @@ export class Transcriber {
   }
 
   #callId(hostId: string): string {
-    const id = this.#callIds.get(hostId) ?? `c${++this.#calls}`;
-    this.#callIds.set(hostId, id);
-    return id;
+    return this.#callIds.getOrInsertComputed(hostId, () => `c${++this.#calls}`);
   }
 
   #expectEvents(): void {

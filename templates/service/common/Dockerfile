@@ -1,5 +1,5 @@
 # Written by `overtoyou serve init`. Run that again to upgrade app/.
-FROM node:22-slim
+FROM node:26-slim
 WORKDIR /app
 COPY app/ ./
 USER node

@@ -1,7 +1,6 @@
 // Each real client: where its program is, how it is pointed at the scripted model, and how it is run without a terminal.
-import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { REPOSITORY } from "../../support/sandbox.ts";
 
 const DEFAULT_FOLDER = join(REPOSITORY, ".clients");
@@ -14,17 +13,6 @@ function installed(path) {
   const file = join(FOLDER, "node_modules", path);
   if (!existsSync(file)) throw new Error(`${file} is missing. ${INSTALL}`);
   return file;
-}
-
-let clientNode = "";
-
-/** The clients need a newer Node than our command does, and get one of their own. */
-function node22() {
-  clientNode ||= [join(FOLDER, "node", "bin"), ...process.env.PATH.split(delimiter)]
-    .map((folder) => join(folder, "node"))
-    .find((file) => existsSync(file) && Number.parseInt(execFileSync(file, ["-p", "process.versions.node"]), 10) >= 22);
-  if (!clientNode) throw new Error(`No Node 22 or later was found. ${INSTALL}`);
-  return clientNode;
 }
 
 /** Without these OpenCode tries to install a package, and a run that exits meanwhile makes the next wait a minute. */
@@ -67,7 +55,7 @@ export const CLIENTS = {
   },
 
   codex: {
-    program: () => [node22(), installed(".bin/codex")],
+    program: () => [process.execPath, installed(".bin/codex")],
     env: () => ({ SCRIPTED_API_KEY: KEY }),
     files: (url, project) => ({
       ".codex/config.toml": {
@@ -96,7 +84,7 @@ export const CLIENTS = {
   },
 
   gemini: {
-    program: () => [node22(), installed(".bin/gemini")],
+    program: () => [process.execPath, installed(".bin/gemini")],
     env: (url) => ({ GOOGLE_GEMINI_BASE_URL: url, GEMINI_API_KEY: KEY, GEMINI_CLI_TRUST_WORKSPACE: "true" }),
     files: () => ({
       ".gemini/settings.json": {

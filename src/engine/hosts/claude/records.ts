@@ -129,10 +129,8 @@ export class FileReading {
   }
 
   #conversation(subagent: string | undefined): Conversation {
-    const known = this.#conversations.get(subagent);
-    const conversation = known ?? new Conversation(this.#session.folder, this.#session.context);
-    if (!known) this.#conversations.set(subagent, conversation);
-    return conversation;
+    const { folder, context } = this.#session;
+    return this.#conversations.getOrInsertComputed(subagent, () => new Conversation(folder, context));
   }
 
   #speech(record: JsonObject, subagent: string | undefined): Item[] {

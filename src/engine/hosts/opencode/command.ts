@@ -19,22 +19,18 @@ export const dataFolder = ({ env, home }: Context): string =>
 
 /** The output goes to a file because OpenCode can exit before a pipe has drained. */
 export async function runInto(file: string, args: string[], context: Context, env: Environment = {}): Promise<void> {
-  const output = await open(file, "wx", OWNER_ONLY.file);
-  try {
-    const child = startProgram(
-      ["opencode", ...args],
-      { stdio: ["ignore", output.fd, "pipe"], env: { ...BARE, ...env }, timeout: TIMEOUT_MS, windowsHide: true },
-      context,
-    );
-    const [stderr, [status]] = await Promise.all([child.stderr ? text(child.stderr) : "", once(child, "exit")]);
-    if (status === 0) return;
-    if (stderr.includes("Session not found")) throw new Failure("session-not-found", "OpenCode has no such session.");
-    throw new Failure("host-unavailable", `\`opencode ${args[0]}\` failed: ${oneLine(stderr) || "it gave no reason"}`, {
-      remedy: "Check that `opencode` starts in this folder, then run the same command again.",
-    });
-  } finally {
-    await output.close();
-  }
+  await using output = await open(file, "wx", OWNER_ONLY.file);
+  const child = startProgram(
+    ["opencode", ...args],
+    { stdio: ["ignore", output.fd, "pipe"], env: { ...BARE, ...env }, timeout: TIMEOUT_MS, windowsHide: true },
+    context,
+  );
+  const [stderr, [status]] = await Promise.all([child.stderr ? text(child.stderr) : "", once(child, "exit")]);
+  if (status === 0) return;
+  if (stderr.includes("Session not found")) throw new Failure("session-not-found", "OpenCode has no such session.");
+  throw new Failure("host-unavailable", `\`opencode ${args[0]}\` failed: ${oneLine(stderr) || "it gave no reason"}`, {
+    remedy: "Check that `opencode` starts in this folder, then run the same command again.",
+  });
 }
 
 /** The command's JSON output, or `undefined` if it prints none. */
