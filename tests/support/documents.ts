@@ -72,4 +72,37 @@ export function pdf(fragments, { trailer = "", left = 20, between = " 5 ", font 
   );
 }
 
+const stream = (content, entries) => {
+  const packed = deflateSync(content).toString("latin1");
+  return `<<${entries}/Length ${packed.length}/Filter/FlateDecode>>\nstream\n${packed}\nendstream`;
+};
+
+/**
+ * A one-page PDF whose catalogue, page and properties lie in a compressed stream, where only a reader of PDF sees them.
+ * `attached` is the content of object 7, a file.
+ */
+export function packedPdf({ catalogue = "", page = "", properties = "", attached = "" }) {
+  const packed = [
+    `<</Type/Catalog/Pages 2 0 R${catalogue}>>`,
+    "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+    `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 6 0 R/Resources<</Font<</F 4 0 R>>>>${page}>>`,
+    "<</Type/Font/BaseFont/Helvetica/Subtype/Type1>>",
+    `<<${properties}>>`,
+  ];
+  const index = packed.map((_, at) => `${at + 1} ${packed.slice(0, at).join("").length} `).join("");
+  const streams = [
+    stream("BT /F 8 Tf 20 700 Td (Hello) Tj ET", ""),
+    stream(attached + " filler".repeat(50), "/Type/EmbeddedFile"),
+    stream(index + packed.join(""), `/Type/ObjStm/N ${packed.length}/First ${index.length}`),
+  ];
+  const rows = [[0, 0, 0, 255], ...packed.map((_, at) => [2, 0, 8, at])];
+  let file = "%PDF-1.7\n";
+  for (const object of streams) {
+    rows.push([1, file.length >> 8, file.length & 255, 0]);
+    file += `${rows.length - 1} 0 obj\n${object}\nendobj\n`;
+  }
+  const table = stream(Buffer.from(rows.flat()), "/Type/XRef/W[1 2 1]/Size 9/Root 1 0 R/Info 5 0 R");
+  return Buffer.from(`${file}9 0 obj\n${table}\nendobj\nstartxref\n${file.length}\n%%EOF\n`, "latin1");
+}
+
 export const notebook = (...source) => JSON.stringify({ cells: [{ cell_type: "code", source }], nbformat: 4 }, null, 1);

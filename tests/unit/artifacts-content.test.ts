@@ -6,7 +6,7 @@ import { inspectBytes } from "../../src/engine/artifacts/inspect.ts";
 import { createContext } from "../../src/engine/context.ts";
 import { Redactor } from "../../src/engine/redact/redactor.ts";
 import { fakeToken, seededText } from "../support/credentials.ts";
-import { docx, image, notebook, pdf, tar, utf16, xlsx, zip } from "../support/documents.ts";
+import { docx, image, notebook, packedPdf, pdf, tar, utf16, xlsx, zip } from "../support/documents.ts";
 
 const TOKEN = fakeToken("artifact");
 const fragments = (value) => value.match(/.{1,7}/g);
@@ -21,6 +21,10 @@ const FILLER = " filler".repeat(50);
 const packed = (value) => gzipSync(value + FILLER);
 const mail = (file) =>
   `Content-Transfer-Encoding: base64\r\nContent-ID: 1\r\n\r\n${file.toString("base64").replace(/.{76}/g, "$&\r\n")}\r\n--end--`;
+
+const NOTES = "<</Type/Filespec/F(notes.txt)/EF<</F 7 0 R>>>>";
+const attaching = (file) => `/Names<</EmbeddedFiles<</Names[(notes.txt) ${file}]>>>>`;
+const annotated = (entries, attached) => packedPdf({ page: `/Annots[<</Rect[10 10 30 30]${entries}>>]`, attached });
 
 function withoutSignature(archive) {
   const header = archive.subarray(0, 512).fill(0, 257).fill(" ", 148, 156);
@@ -67,6 +71,21 @@ describe("a credential is found, and its harmless twin passes, in", () => {
       { within: "page 1" },
     ],
     ["a PDF that starts late", (value) => bytes("HTTP/1.1 200 OK\r\n\r\n", pdf([value])), { within: "page 1" }],
+    ["a PDF's title", (value) => packedPdf({ properties: `/Title(${value})` }), { within: "properties" }],
+    ["a PDF's own property", (value) => packedPdf({ properties: `/Deploy(${value})` }), { within: "properties" }],
+    ["a note on a PDF", (value) => annotated(`/Subtype/Text/Contents(${value})`), { within: "page 1" }],
+    ["a PDF's form", (value) => annotated(`/Subtype/Widget/FT/Tx/T(Field)/V(${value})`), { within: "page 1" }],
+    [
+      "a PDF's link",
+      (value) => annotated(`/Subtype/Link/A<</S/URI/URI(https://a.test/?${value})>>`),
+      { within: "page 1" },
+    ],
+    ["a PDF's attachment", (attached) => packedPdf({ catalogue: attaching(NOTES), attached }), { within: "notes.txt" }],
+    [
+      "a file pinned to a PDF",
+      (value) => annotated(`/Subtype/FileAttachment/FS ${NOTES}`, value),
+      { within: "notes.txt" },
+    ],
     ["saved mail", (value) => `Content-Transfer-Encoding: quoted-printable\n\n${fragments(value).join("=\r\n")}`, {}],
     ["a mail's attachment", (value) => mail(docx(fragments(value))), { within: "attachment 1 > word/document.xml" }],
     ["a tar from before POSIX", (value) => tar({ "a.gz": packed(value) }).then(withoutSignature), { within: "a.gz" }],
@@ -88,6 +107,11 @@ describe("a credential is found, and its harmless twin passes, in", () => {
     expect((await inspect(sheet("Password"))).objections).toMatchObject([{ within: "xl/worksheets/sheet1.xml" }]);
     expect(await rules(sheet("Build"))).toEqual([]);
   });
+});
+
+test("an attachment that a PDF names and does not give is listed as not scanned", async () => {
+  const { unscanned } = await inspect(packedPdf({ catalogue: attaching("<</Type/Filespec/F(notes.txt)>>") }));
+  expect(String(unscanned)).toContain("notes.txt");
 });
 
 describe("what cannot be checked is refused:", () => {

@@ -3,18 +3,18 @@ import { beside, encrypted, type OpenContainer } from "./container.ts";
 import { measureStreams } from "./pdf-streams.ts";
 import { drawnText, type Pdf, rejoinedWords, shownText } from "./pdf-text.ts";
 
-/** PDF.js would print its warnings on stdout, and compile a file's own functions. */
-const OPTIONS = { verbosity: 0, isEvalSupported: false, useSystemFonts: false, useWorkerFetch: false };
+/** PDF.js would print its warnings on stdout. */
+const OPTIONS = { verbosity: 0, useSystemFonts: false, useWorkerFetch: false };
 
 const END_MARK = "%%EOF";
 
 interface Attachment {
   filename: string;
-  content?: Uint8Array | null;
 }
 
 interface Annotation {
   file?: Attachment;
+  fileId?: string;
   fieldName?: string;
   fieldValue?: unknown;
   unsafeUrl?: string;
@@ -25,7 +25,7 @@ const annotationText = ({ fieldName, fieldValue, unsafeUrl, contentsObj }: Annot
   [fieldValue && `${fieldName}: ${fieldValue}`, unsafeUrl, contentsObj?.str].filter(Boolean).join("\n");
 
 const properties = (info: object): string =>
-  Object.entries(info)
+  (info instanceof Map ? [...info] : Object.entries(info))
     .map(([key, value]) => (value && typeof value === "object" ? properties(value) : `${key}: ${value}`))
     .join("\n");
 
@@ -57,7 +57,7 @@ export default (async function* (bytes, allowance) {
     const pdf = await open({ stopAtErrors: true });
     // Drawing would decode every picture, and skipping one counts as an error.
     const withoutPictures = await open({ maxImageSize: 0 });
-    const attachments: Attachment[] = Object.values((await pdf.getAttachments()) ?? {});
+    const attachments = new Map<string, Attachment>(await pdf.getAttachments());
     for (let number = 1; number <= pdf.numPages; number++) {
       allowance.member();
       const [page, drawing] = [await pdf.getPage(number), await withoutPictures.getPage(number)];
@@ -68,15 +68,17 @@ export default (async function* (bytes, allowance) {
       if (!text.trim()) yield { name, picture: true };
       yield { name, text: [text, ...rejoinedWords(text), ...notes.map(annotationText)].join("\n") };
       if (inkOf(drawn) > inkOf(text)) yield { name, text: drawn };
-      attachments.push(...notes.flatMap(({ file }) => file ?? []));
+      for (const { file, fileId = "" } of notes) if (file) attachments.set(fileId, file);
       page.cleanup();
       drawing.cleanup();
     }
     if (lacksCharacterMap) yield { name: "text in an East Asian font that is not embedded", picture: true };
     yield { name: "properties", text: properties((await pdf.getMetadata()).info) };
-    for (const { filename, content } of attachments) {
+    for (const [id, { filename }] of attachments) {
+      const content = await pdf.getAttachmentContent(id);
       allowance.inflate(content?.length ?? 0);
-      if (content) yield { name: filename, bytes: Buffer.from(content) };
+      // One that only names a file elsewhere has no content, and neither has one that could not be read.
+      yield content ? { name: filename, bytes: Buffer.from(content) } : { name: filename, picture: true };
     }
     const end = bytes.lastIndexOf(END_MARK);
     if (end >= 0) yield* beside(bytes.subarray(end + END_MARK.length));
