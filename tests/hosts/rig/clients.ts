@@ -120,8 +120,8 @@ export const CLIENTS = {
       ".config/opencode/opencode.json": {
         autoupdate: false,
         share: "disabled",
-        model: "anthropic/claude-sonnet-4-5",
-        small_model: "anthropic/claude-sonnet-4-5",
+        model: "anthropic/claude-sonnet-4-6",
+        small_model: "anthropic/claude-sonnet-4-6",
         provider: { anthropic: { options: { baseURL: `${url}/v1`, apiKey: KEY } } },
       },
       ...opencodeDependencies(".config/opencode"),
