@@ -2,7 +2,6 @@
 import { expect, test } from "vitest";
 import { Keywords } from "../../src/engine/redact/keywords.ts";
 import { longRuns, lowBytes } from "../../src/engine/redact/prefilter.ts";
-import { survey } from "../../src/engine/redact/survey.ts";
 
 const keywords = new Keywords();
 for (const word of ["\\", "pw\b", "key", "password", "пароль"]) keywords.add(word, word.replace("\b", ""));
@@ -45,16 +44,4 @@ test.each([
     const placed = " ".repeat(margin) + text + " ".repeat(margin / 10);
     expect(longRuns(lowBytes(placed), placed.length)).toEqual(expected ? [margin, margin + text.length] : []);
   }
-});
-
-test.each([
-  ["isOnDefaultBranch", false],
-  ["isOnDefaultBranch. Next", false],
-  ["isOnDefaultBranch.X8fq2Z", true],
-  ["isOnDefaultBranch7", true],
-  ["isOnDefaultBranch==", true],
-  ["isOnDefaultBrxqzh", true],
-])("whether the rules are sent to the run that opens %s: %s", (text, expected) => {
-  // The second time, a name is remembered.
-  for (const _ of [1, 2]) expect(survey(text).runs[0] === 0).toBe(expected);
 });

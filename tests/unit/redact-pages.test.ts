@@ -109,6 +109,16 @@ test.each([
   ["between runs", `commit <h40>\n${FAR}${HINTED}\n${FAR}commit <h40>`],
 ])("a label that only hints takes a generated value a few words on, %s", (_, template) => expectMarked(template));
 
+test.each([
+  'const apiKeyForOurTestApp: string = "«fewpjwwqaksb{d3}yywbq»";',
+  "the tokenForMyDevBox is «ZPDNWNRVLCB{d2}RUL»",
+  "Your API key has been created, copy it now: «isOnDefaultBranch.X{a40}»",
+  "Your API key has been created, copy it now: «K{a39}»\nisOnDefaultBranch isOnDefaultBranch",
+])("a program's long name hides nothing beside it: %j", (template) => expectMarked(template));
+
+test("a value is found past several unquoted fields", () =>
+  expectMarked("password type: text id: a class: b name: c secure: yes enabled: no value: «sunflower42»"));
+
 test("a team's pattern names a value that one of our rules also finds", async () => {
   const redactor = new Redactor({ patterns: [{ id: "ours", pattern: "gh._\\w+" }] });
   expect(await redactor.redact(fakeToken(1))).toBe("[redacted:ours#1]");

@@ -1,12 +1,10 @@
 // The first half of a scan: where in a text there is anything to look at.
 import { ESCAPES, type EscapeName, isEscapeAt, Literals, stretchAround } from "./escapes.ts";
-import { Memo } from "./judge/memo.ts";
-import { isRandom, wordShare } from "./judge/texture.ts";
 import { Keywords } from "./keywords.ts";
 import { joinEscaped, type Layer } from "./layers.ts";
 import { longRuns, lowBytes } from "./prefilter.ts";
 import { RULES } from "./rules/index.ts";
-import { LONG_RUN, skip } from "./rules/rule.ts";
+import { LONG_RUN } from "./rules/rule.ts";
 import { SECRETLINT_KEYWORDS } from "./secretlint.ts";
 import type { Span } from "./spans.ts";
 
@@ -41,26 +39,10 @@ function allKeywords(): Keywords<Owner> {
   return all;
 }
 
-/** Letters alone, which no token runs on from. */
-const LETTERS = /[A-Za-z]{1,64}(?![\w+/=-]|[.~:]\S)/y;
-const names = new Memo<true>();
-const isName = (run: string) => names.get(run) ?? (wordShare(run) === 1 && !isRandom(run) && names.set(run, true));
-
-/** Most long runs are a program's names, such as `isOnDefaultBranch`, which come again and again. */
-function withoutNames(text: string, runs: number[]): number[] {
-  const others: number[] = [];
-  for (let index = 0; index < runs.length; index += 2) {
-    const start = runs[index] as number;
-    const end = runs[index + 1] as number;
-    if (skip(LETTERS, text, start) !== end || !isName(text.slice(start, end))) others.push(start, end);
-  }
-  return others;
-}
-
 export function survey(text: string): Survey {
   keywords ??= allKeywords();
   const bytes = lowBytes(text);
-  const runs = withoutNames(text, longRuns(bytes, text.length));
+  const runs = longRuns(bytes, text.length);
   const triggers: number[] = [];
   const leads: number[] = [];
   const escaped: Layer[] = [];
