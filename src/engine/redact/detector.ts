@@ -1,4 +1,3 @@
-import { isIdentifier } from "./judge/texture.ts";
 import { decodeLayer, type Layer, packedLayers } from "./layers.ts";
 import { RULES } from "./rules/index.ts";
 import { LONG_RUN, type Match, type Rule, skip } from "./rules/rule.ts";
@@ -29,13 +28,6 @@ const RUN_RANKS = RULES.flatMap((rule, rank) => (rule.keywords === LONG_RUN ? [r
 
 /** The letters and digits that end an escape are no part of the run that follows it. */
 const TAIL_OF_ESCAPE = /(?<=\\)(?:[nrt]|u[\da-fA-F]{4})|(?<=%)[0-7][\dA-F]|(?<=\x1b\[[\d;]{0,24})\d{0,3}[mK]/y;
-
-/** Letters alone, which no token runs on from. */
-const LETTERS = /[A-Za-z]{1,64}(?![\w+/=-]|[.~:]\S)/y;
-
-/** Most long runs are a program's names. */
-const isName = (text: string, start: number, end: number) =>
-  skip(LETTERS, text, start) === end && isIdentifier(text.slice(start, end));
 
 /** Old files and progress output end their lines with a carriage return alone. */
 export const withLineFeeds = (text: string): string => (text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text);
@@ -98,11 +90,10 @@ class RuleRunner {
     const packed: Layer[] = [];
     for (let index = 0; index < runs.length; index += 2) {
       const start = skip(TAIL_OF_ESCAPE, this.#text, runs[index] as number);
-      const end = runs[index + 1] as number;
-      if (deferred.has(start) || isName(this.#text, start, end)) continue;
+      if (deferred.has(start)) continue;
       for (const rank of RUN_RANKS) this.#run(rank, start, start);
       if (start < (packed.at(-1)?.end ?? 0)) continue;
-      for (const layer of packedLayers(this.#text, { start, end })) packed.push(layer);
+      for (const layer of packedLayers(this.#text, { start, end: runs[index + 1] as number })) packed.push(layer);
     }
     return packed;
   }

@@ -1,5 +1,5 @@
 // The one idea of "a name that means secret".
-import { Memo } from "./memo.ts";
+import { detached } from "../spans.ts";
 import { piecesOf } from "./texture.ts";
 import { wordSet } from "./vocabulary.ts";
 
@@ -138,15 +138,19 @@ const QUALIFIERS = new Set([
   ...PIN_OWNERS,
   ...COMMUNITY_KINDS,
 ]);
-const meanings = new Memo<Meaning | false>();
+const MAX_REMEMBERED = 20_000;
+const remembered = new Map<string, Meaning | null>();
 
 /** `before` is the word ahead of the name, which counts in "API key" and "public key". */
 export function meaningOf(name: string, before = ""): Meaning | undefined {
   const phrase = before && QUALIFIERS.has(before.toLowerCase()) ? `${before} ${name}` : name;
-  return (
-    (meanings.get(phrase) ?? meanings.set(phrase, readMeaning(name, phrase === name ? "" : before) ?? false)) ||
-    undefined
-  );
+  let meaning = remembered.get(phrase);
+  if (meaning === undefined) {
+    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+    meaning = readMeaning(name, phrase === name ? "" : before) ?? null;
+    remembered.set(detached(phrase), meaning);
+  }
+  return meaning ?? undefined;
 }
 
 function readMeaning(name: string, before: string): Meaning | undefined {

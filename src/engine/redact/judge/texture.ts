@@ -1,5 +1,4 @@
 // Whether characters read as words, or were drawn at random.
-import { Memo } from "./memo.ts";
 
 /** For each letter, those that commonly follow it in English and in identifiers. */
 const FOLLOWERS =
@@ -115,12 +114,6 @@ export const isMixedRandom = (text: string): boolean =>
 export const hasRandomStretch = (text: string): boolean =>
   wordShare(text) < 0.5 &&
   (text.match(/[A-Za-z\d]{5,}/g) ?? []).some((run) => piecesOf(run).length >= 3 && wordShare(run) < 0.45);
-
-const identifiers = new Memo<true>();
-
-/** Letters that are words throughout, such as `isOnDefaultBranch`. */
-export const isIdentifier = (letters: string): boolean =>
-  identifiers.get(letters) ?? (wordShare(letters) === 1 && !isRandom(letters) && identifiers.set(letters, true));
 
 const TECHNICAL_NUMBER = /(?<=[A-Za-z_-])(?:\d|16|32|64|128|256|384|512|509|25519|(?<=ERC)\d{2,4})(?!\d)/g;
 

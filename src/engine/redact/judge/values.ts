@@ -1,6 +1,5 @@
 // The one idea of "a value that is not a reference, a type, a placeholder or prose".
 import { isBuiltFromParts, isMasked, runsOnFromRemoved, withoutMarks, withoutRemoved } from "./marks.ts";
-import { Memo } from "./memo.ts";
 import { isSecretWord, type Meaning } from "./names.ts";
 import {
   hasRandomStretch,
@@ -104,25 +103,8 @@ const QUOTED_CODE =
 /** What tells a password from the next word of a sentence. */
 const UNLIKE_A_WORD = /\d|\p{L}[@$!#%^&*?]+\p{L}|^\p{Lu}\p{Ll}+\p{Lu}.*[!@#$%*]$/u;
 
-const MAX_REMEMBERED_LENGTH = 64;
-const byMeaning = () => ({
-  password: new Memo<false>(),
-  token: new Memo<false>(),
-  qualified: new Memo<false>(),
-  hint: new Memo<false>(),
-});
-/** Only what is no credential is remembered. */
-const harmless = { firm: byMeaning(), loose: byMeaning() };
-
 export function isCredential(value: string, meaning: Meaning, join: Join = "firm"): boolean {
-  if (value.length < MIN_LENGTH[meaning]) return false;
-  if (value.length > MAX_REMEMBERED_LENGTH) return judge(value, meaning, join);
-  const memo = harmless[join][meaning];
-  return memo.get(value) ?? (judge(value, meaning, join) || memo.set(value, false));
-}
-
-function judge(value: string, meaning: Meaning, join: Join): boolean {
-  if (!/[\p{L}\d]/u.test(value)) return false;
+  if (value.length < MIN_LENGTH[meaning] || !/[\p{L}\d]/u.test(value)) return false;
   if (meaning === "qualified") return isStriking(value, "password");
   if (meaning === "hint") {
     const isToken =
