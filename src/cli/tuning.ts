@@ -22,8 +22,8 @@ const FOR_A_HAND_OFF = [
   "--no-parallel-scavenge",
 ];
 
-/** Both of its halves together. Left alone it reaches 64 MiB, which is no faster. */
-const YOUNG_HEAP_BYTES = 32 << 20;
+/** Both of its halves together. Left alone it reaches 64 MiB, which is hardly faster. */
+const YOUNG_HEAP_BYTES = 16 << 20;
 const WATCH_MS = 100;
 
 export async function tuneForHandOff(): Promise<void> {
