@@ -42,6 +42,19 @@ test("a long text that comes again loses its credential again, in any encoding",
   expect(outputs).toEqual([token, secret, token, secret, `DB_PASSWORD=${secret}`]);
 });
 
+test("a repeated text loses a value that is learned last, also where its first copy stayed at home", async () => {
+  const password = `${seededText(2, 10)}42`;
+  const [plain, sent, unsent] = ["nothing", `one ${password}`, `two ${password}`].map(
+    (end) => FILLER.repeat(100) + end,
+  );
+  // The copies lie in different pages and files of the spool, at every distance from their starts.
+  const apart = Array.from({ length: 20 }, (_, step) => [FILLER.repeat(9000 + step), plain, sent, unsent]).flat();
+  const outputs = await outputsOf([{ unsent }, ...[...apart, `DB_PASSWORD=${password}`].map(result)]);
+  expect(new Set(outputs.slice(0, -1))).toEqual(
+    new Set(["", "nothing", "one [redacted:secret#1]", "two [redacted:secret#1]"]),
+  );
+});
+
 test("a long text is not taken for an earlier one whose wide characters have the same bytes", async () => {
   const narrow = `${FILLER.repeat(100)}${fakeToken(1)}`;
   const wide = Buffer.from(narrow, "latin1").toString("utf16le");

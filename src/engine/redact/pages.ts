@@ -20,7 +20,7 @@ export interface PageToScan {
 /** A shorter text is quicker to scan again than to recognise. */
 const WORTH_RECOGNISING = 1024;
 const TEXTS_REMEMBERED = 8192;
-const LAYERS_REMEMBERED = 32;
+const FINDINGS_REMEMBERED = 32;
 
 const isTelling = ({ hits, layers, inherited }: Scan) => hits.length + layers.length + inherited > 0;
 
@@ -40,9 +40,9 @@ export function pageScanner(teamPatterns: readonly TeamPattern[]): (page: PageTo
     if (known && holds(known.page, entry)) return known.scan;
     const found = await scanText(textOf(entry), teamPatterns, surveyed);
     if (earlier.size === TEXTS_REMEMBERED) earlier.clear();
-    // A hit's value would keep its whole text alive.
-    if (found.hits.length === 0 && found.layers.length <= LAYERS_REMEMBERED)
-      earlier.set(key, { page: pageOf(entry, page), scan: found });
+    // Unless it is copied, a hit's value keeps its whole text alive.
+    if (found.hits.length + found.layers.length <= FINDINGS_REMEMBERED)
+      earlier.set(key, { page: pageOf(entry, page), scan: found.hits.length > 0 ? structuredClone(found) : found });
     return found;
   }
 

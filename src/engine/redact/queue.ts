@@ -10,6 +10,9 @@ import type { ScanningThread } from "./thread.ts";
 /** A shorter text is quicker to survey than its survey is to send. */
 const WORTH_SURVEYING = 512;
 
+/** A prime, so that marks spread over all the slots. */
+const MARKS = 32_749;
+
 export class ScanQueue {
   readonly #texts: Spool;
   readonly #teamPatterns: readonly TeamPattern[];
@@ -17,6 +20,7 @@ export class ScanQueue {
   readonly #keep: (scans: Scans) => void;
   readonly #scanHere: ReturnType<typeof pageScanner>;
   readonly #unscanned: PageToScan[] = [];
+  readonly #marks = new Int32Array(MARKS);
   #surveys: PageToScan["surveys"] = {};
   #thread: ScanningThread | undefined;
 
@@ -37,10 +41,20 @@ export class ScanQueue {
 
   add(text: string, tag: number): void {
     const number = this.#texts.add(text, tag);
-    if (tag !== TAG.outline && text.length >= WORTH_SURVEYING && this.#thread?.needsHelp)
-      this.#surveys[number] = surveyText(text);
+    const isWorthIt =
+      tag !== TAG.outline && text.length >= WORTH_SURVEYING && this.#thread && !this.#seemsRepeated(text);
+    if (isWorthIt && this.#thread?.needsHelp) this.#surveys[number] = surveyText(text);
     // An event's outline follows its texts, and they share a page.
     if (tag !== TAG.text && this.#texts.isFull) this.#unscanned.push(this.#endPage());
+  }
+
+  /** The thread scans no text twice. A wrong guess only leaves it the survey to make. */
+  #seemsRepeated(text: string): boolean {
+    const mark = (text.length << 14) ^ (text.charCodeAt(text.length / 2) << 7) ^ text.charCodeAt(text.length / 3);
+    const slot = (mark >>> 0) % MARKS;
+    const isSame = this.#marks[slot] === mark;
+    this.#marks[slot] = mark;
+    return isSame;
   }
 
   #endPage(): PageToScan {
@@ -56,7 +70,10 @@ export class ScanQueue {
   async scanFullPages(): Promise<void> {
     await this.expect(this.#texts.written);
     // Pages wait until it is known which thread scans, since each would have to compile the rules for itself.
-    if (!this.#thread && this.#texts.written <= this.#oneThreadBytes) return;
+    if (this.#thread || this.#texts.written > this.#oneThreadBytes) await this.#scanUnscanned();
+  }
+
+  async #scanUnscanned(): Promise<void> {
     for (const page of this.#unscanned.splice(0)) {
       if (this.#thread) (await this.#thread.send(page)).forEach(this.#keep);
       else this.#keep(await this.#scanHere(page));
@@ -64,11 +81,13 @@ export class ScanQueue {
   }
 
   async scanRest(): Promise<void> {
-    // Beside a thread there is time for it, and it readies the rules for the Digest.
-    const last = await this.#scanHere(this.#endPage());
+    const last = this.#endPage();
+    // A thread that is behind leaves time for the last page here, which readies the rules for the Digest.
+    const scans = this.#thread?.needsHelp ? await this.#scanHere(last) : undefined;
+    if (!scans) this.#unscanned.push(last);
+    await this.#scanUnscanned();
     (await this.#thread?.rest())?.forEach(this.#keep);
-    for (const page of this.#unscanned) this.#keep(await this.#scanHere(page));
-    this.#keep(last);
+    if (scans) this.#keep(scans);
   }
 
   async end(): Promise<void> {

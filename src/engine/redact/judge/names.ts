@@ -1,6 +1,6 @@
 // The one idea of "a name that means secret".
 import { detached } from "../spans.ts";
-import { piecesOf } from "./texture.ts";
+import { oneOf, piecesOf } from "./texture.ts";
 import { wordSet } from "./vocabulary.ts";
 
 /**
@@ -130,20 +130,15 @@ export const namesAKey = (name: string): boolean =>
   ENDS.key.test(name.toLowerCase()) || KEY_WORDS.has(name.toLowerCase());
 
 /** The only words that change the meaning of the next. */
-const QUALIFIERS = new Set([
-  ...CHOSEN_KEYS,
-  ...SECRET_KEYS,
-  ...OPEN_QUALIFIERS,
-  ...NOT_A_PASS,
-  ...PIN_OWNERS,
-  ...COMMUNITY_KINDS,
-]);
+const QUALIFIER = oneOf(
+  [CHOSEN_KEYS, SECRET_KEYS, OPEN_QUALIFIERS, NOT_A_PASS, PIN_OWNERS, COMMUNITY_KINDS].flatMap((words) => [...words]),
+);
 const MAX_REMEMBERED = 20_000;
 const remembered = new Map<string, Meaning | null>();
 
 /** `before` is the word ahead of the name, which counts in "API key" and "public key". */
 export function meaningOf(name: string, before = ""): Meaning | undefined {
-  const phrase = before && QUALIFIERS.has(before.toLowerCase()) ? `${before} ${name}` : name;
+  const phrase = before && QUALIFIER.test(before) ? `${before} ${name}` : name;
   let meaning = remembered.get(phrase);
   if (meaning === undefined) {
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();

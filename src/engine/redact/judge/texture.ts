@@ -16,6 +16,9 @@ for (const row of FOLLOWERS.split(" ")) {
   for (let follower = 2; follower < row.length; follower++) COMMON_PAIRS[pairIndex(row, 0, follower)] = 1;
 }
 
+/** Tells one of `words`, in any case. A set is slower at turning others down, since V8 interns each that it is asked about. */
+export const oneOf = (words: string[]): RegExp => new RegExp(`^(?:${words.join("|")})$`, "i");
+
 const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
 const LETTERS_PER_RARE_PAIR = 6;
 
@@ -29,14 +32,12 @@ function isPronounceable(piece: string): boolean {
   return rare <= (piece.length + 1) / LETTERS_PER_RARE_PAIR;
 }
 
-const ABBREVIATIONS = new Set(
-  `id db to of is in on by at as or no my ui io js ts ip os up it if an be do fn cb jwt ssh ssl tls url uri sql xml css
-  html http https json aws gcp pwd cfg ctx str src tmp msg std dns tcp cmd pkg rsa sha kms pkcs csrf smtp ldap hmac npm
-  utf sdk ptr buf obj`.split(/\s+/),
-);
+const ABBREVIATIONS = `id db to of is in on by at as or no my ui io js ts ip os up it if an be do fn cb jwt ssh ssl tls url
+  uri sql xml css html http https json aws gcp pwd cfg ctx str src tmp msg std dns tcp cmd pkg rsa sha kms pkcs csrf smtp
+  ldap hmac npm utf sdk ptr buf obj`;
+const ABBREVIATION = oneOf(ABBREVIATIONS.split(/\s+/));
 
-const isAbbreviation = (piece: string) =>
-  piece.length > 1 && piece.length <= 5 && ABBREVIATIONS.has(piece.toLowerCase());
+const isAbbreviation = (piece: string) => piece.length > 1 && piece.length <= 5 && ABBREVIATION.test(piece);
 
 /** The share of the letters and digits that stand in words. Random text has about a sixth, names nearly all. */
 export function wordShare(text: string): number {
