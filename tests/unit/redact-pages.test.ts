@@ -1,4 +1,5 @@
 // A session is kept and scanned in pages, and a hinting label looks ahead to the next long run.
+import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { Redactor } from "../../src/engine/redact/redactor.ts";
 import { scanSession } from "../../src/engine/redact/session.ts";
@@ -131,6 +132,20 @@ test.each([
 
 test("a value is found past several unquoted fields", () =>
   expectMarked("password type: text id: a class: b name: c secure: yes enabled: no value: «sunflower42»"));
+
+test.each(["token: ", "v4.local.", "eyJhbGciOiJIUzI1NiJ9.eyJhIjoxfQ.", "https://a.test/?sig="])(
+  "a value of several megabytes goes whole after %j",
+  async (lead) => {
+    const long = createHash("shake256", { outputLength: 7e6 }).digest("base64url").replace(/[_-]/g, "q");
+    expect(await new Redactor().redact(`${lead}${long} end`)).toMatch(/^.{0,30}\[redacted:[a-z-]+#1\] end$/);
+  },
+);
+
+test("a long value that repeats itself goes from elsewhere too, though its opening is another value", async () => {
+  const long = "a1B".repeat(3000);
+  const outputs = await outputsOf([`vault login ${long}`, `see ${long} there`].map(result));
+  expect(outputs[1]).toMatch(/^see (?:\[redacted:[a-z-]+#\d\])+ there$/);
+});
 
 test("a team's pattern names a value that one of our rules also finds", async () => {
   const redactor = new Redactor({ patterns: [{ id: "ours", pattern: "gh._\\w+" }] });

@@ -137,7 +137,8 @@ export const PRIVATE_KEY_RULES: Rule[] = [
     keywords: ["kty", "<RSAKeyValue>"],
     find(text, at, found) {
       const from = Math.max(0, at - 4096);
-      const member = /(?:["'\s{,](?:[dpqk]|d[pq]|qi)["']?\s*:\s*["']|<(?:[DPQ]|D[PQ]|InverseQ)>)([\w+/-]{20,}=*)/dg;
+      const member =
+        /(?:["'\s{,](?:[dpqk]|d[pq]|qi)["']?\s*:\s*["']|<(?:[DPQ]|D[PQ]|InverseQ)>)([\w+/-]{20}[\w+/-]*=*)/dg;
       if (!/^(?:kty["']?\s*:|<RSA)/.test(text.slice(at, at + 8))) return undefined;
       for (const { indices } of text.slice(from, at + 8192).matchAll(member)) {
         const [start, end] = indices?.[1] ?? [0, 0];

@@ -4,10 +4,12 @@ import { identifies, meaningOf } from "../judge/names.ts";
 import { isMixedRandom, isRandom, isUuid, wordShare } from "../judge/texture.ts";
 import { hasGeneratedPart, isPlaceholder } from "../judge/values.ts";
 import { familiarShare, wordSet } from "../judge/vocabulary.ts";
-import { LONG_RUN, lineAfter, lineBefore, type Rule, skip } from "./rule.ts";
+import { forAnyLength, LONG_RUN, lineAfter, lineBefore, type Rule, skip } from "./rule.ts";
 
 const LENGTH = { least: 20, most: 2048 };
-const TOKEN = /[\w+/-]+(?:[.~](?=[\w+/-]{0,12}[\dA-Z])[\w+/-]{6,}|:(?=[\w+/-]{0,12}[\dA-Z])[\w+/-]{20,})*={0,2}/y;
+const TOKEN = forAnyLength(
+  /[\w+/-]+(?:[.~](?=[\w+/-]{0,12}[\dA-Z])[\w+/-]{6,}|:(?=[\w+/-]{0,12}[\dA-Z])[\w+/-]{20,})*={0,2}/y,
+);
 /** A mark that ends in a character which runs do not hold. */
 const DETACHED_PREFIX = /(?<![\w./:-])(?:(?:[a-z][a-z\d]{0,5}[.~]){1,3}|(?:\d{4}|0)\.|\d{1,9}\|)$/;
 const PREFIX = /^(?:(?:[a-z][a-z\d]{0,15}|[A-Z][A-Z\d]{1,11}|[A-Z][a-z]{1,11}|\d{1,7})[_.~|-](?<![\da-f]{8}-)){1,4}/;

@@ -59,10 +59,17 @@ export const isInString = (text: string, at: number, quote: string): boolean =>
 
 const CLOSING_QUOTE = /(?<!\\)"(?:[,;)\]}]*$|[\]}]*,["{[])/;
 
+const AT_LEAST = /(\[(?:[^\]\\]|\\.)+\]|\\[Sw])\{(\d+),\}/g;
+
+/** The same pattern, for a run of any length. V8 uses stack for each character of `x{8,}`, and none for `x{8}x*`. */
+export const forAnyLength = ({ source, flags }: RegExp): RegExp =>
+  new RegExp(source.replace(AT_LEAST, "$1{$2}$1*"), flags);
+
 /** A finder from a pattern with the flags `dy`. The credential is its group `secret`, after any group `head`. */
-export const byPattern =
-  (pattern: RegExp, accepts: (secret: string) => boolean): Finder =>
-  (text, at, found) => {
+export function byPattern(written: RegExp, accepts: (secret: string) => boolean): Finder {
+  let pattern: RegExp | undefined;
+  return (text, at, found) => {
+    pattern ??= forAnyLength(written);
     const { head, secret } = matchAt(pattern, text, at)?.indices?.groups ?? {};
     if (!secret) return undefined;
     const start = (head ?? secret)[0];
@@ -71,3 +78,4 @@ export const byPattern =
     if (accepts(text.slice(start, end))) found({ start, end });
     return end;
   };
+}

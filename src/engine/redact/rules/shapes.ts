@@ -1,6 +1,6 @@
 // Credentials with a structure of their own, whose mark need not come first.
 import { isGenerated } from "../judge/values.ts";
-import { byPattern, type Rule, skip } from "./rule.ts";
+import { byPattern, forAnyLength, type Rule, skip } from "./rule.ts";
 
 /** `pattern` is tried at each keyword. Its group `head`, found by looking behind, goes with the rest. */
 const shape = (id: string, keywords: string[], pattern: RegExp, catches: string[], spares: string[]): Rule => ({
@@ -11,7 +11,7 @@ const shape = (id: string, keywords: string[], pattern: RegExp, catches: string[
   spares,
 });
 
-const JWT = /[\w-]+={0,2}(?:\.[\w-]*={0,2}(?=\.[\w-]))*(?:\.[\w-]{8,}={0,2})?/y;
+const JWT = forAnyLength(/[\w-]+={0,2}(?:\.[\w-]*={0,2}(?=\.[\w-]))*(?:\.[\w-]{8,}={0,2})?/y);
 
 const jwt: Rule = {
   id: "jwt",
