@@ -10,7 +10,7 @@ export function keepHeapSmall(): void {
   setTimeout(() => setFlags("--heap-growing-percent=100"), LONG_RUN_MS).unref();
 }
 
-const FOR_A_HAND_OFF = [
+const FOR_SCANNING = [
   // Much code runs for a short while, so the compilers' time counts for more than the speed of what they make.
   "--max-inlined-bytecode-size-cumulative=150",
   "--no-regexp-peephole-optimization",
@@ -26,8 +26,8 @@ const FOR_A_HAND_OFF = [
 const YOUNG_HEAP_BYTES = 16 << 20;
 const WATCH_MS = 100;
 
-export async function tuneForHandOff(): Promise<void> {
-  await setFlags(FOR_A_HAND_OFF.join(" "));
+export async function tuneForScanning(): Promise<void> {
+  await setFlags(FOR_SCANNING.join(" "));
   const { getHeapSpaceStatistics } = await import("node:v8");
   // Its limit is fixed when Node starts, so all that can be done is to stop it growing.
   const watch = setInterval(() => {

@@ -19,7 +19,7 @@ import { choose } from "../output/questions.ts";
 import { notice } from "../output/terminal.ts";
 import { yellow } from "../output/text.ts";
 import { settingsOptions, storeOption } from "../settings.ts";
-import { tuneForHandOff } from "../tuning.ts";
+import { tuneForScanning } from "../tuning.ts";
 
 interface Flags extends Omit<HandOffOptions, "until" | "artifacts"> {
   artifact?: string[];
@@ -76,7 +76,7 @@ export default function define(command: Command): void {
       until: flags.until === undefined ? undefined : Number(flags.until),
       pick: interactive ? (sessions: SessionEntry[]) => pickSession(sessions, context) : undefined,
     };
-    await tuneForHandOff();
+    await tuneForScanning();
     if (flags.dryRun) return reportDryRun(await dryRun(options, context), flags, options.note, context);
     const result = await (flags.connector ? handOffByConnector : handOff)(options, context);
     for (const line of result.notices) notice(yellow(line));

@@ -7,6 +7,7 @@ import { action, examples, repeated } from "../action.ts";
 import { sarif } from "../output/sarif.ts";
 import { notice, printJson } from "../output/terminal.ts";
 import { dim, lines, type Text } from "../output/text.ts";
+import { tuneForScanning } from "../tuning.ts";
 
 interface Flags {
   exclude?: string[];
@@ -23,6 +24,7 @@ export default function define(command: Command): void {
   examples(command, "scan report.docx logs/", "scan . --exclude node_modules --sarif > findings.sarif");
 
   action<Flags>(command, async ({ args, options, context }) => {
+    await tuneForScanning();
     const result = await scan({ paths: args, exclude: options.exclude, allow: options.allow }, context);
     const { refusals: findings, ...rest } = result;
     if (options.sarif) printJson(sarif(result));
