@@ -86,6 +86,7 @@ describe("a credential is found, and its harmless twin passes, in", () => {
       (value) => annotated(`/Subtype/FileAttachment/FS ${NOTES}`, value),
       { within: "notes.txt" },
     ],
+    ["a file in a PDF that nothing lists", (attached) => packedPdf({ attached }), { within: "unlisted file" }],
     ["saved mail", (value) => `Content-Transfer-Encoding: quoted-printable\n\n${fragments(value).join("=\r\n")}`, {}],
     ["a mail's attachment", (value) => mail(docx(fragments(value))), { within: "attachment 1 > word/document.xml" }],
     ["a tar from before POSIX", (value) => tar({ "a.gz": packed(value) }).then(withoutSignature), { within: "a.gz" }],

@@ -23,9 +23,6 @@ const MAX_ANCHORED = 256;
 /** Values that differ only here and there would otherwise all be compared at each place where one stands. */
 const MAX_SHARING = 4;
 
-/** A longer value is compared even where its anchors are crowded, since each look-up would copy its whole length. */
-const MAX_LOOKED_UP = 4096;
-
 /** What a value has in common with others of its kind: a key's format, a JWT's header, a vendor's mark. */
 const SHARED_OPENING =
   /^(?:.{0,40}?(?:MII|MC4C|AAAA[BCE]|b3Blbn).{0,60}|eyJ[\w-]*\.|(?:[A-Za-z]{1,12}\d{0,2}[_.:-]){1,4})/;
@@ -126,7 +123,6 @@ export class KnownValues {
       if (offset < MAX_ANCHORED) offsets.push(offset);
     }
     const free = offsets.filter((offset) => hasRoom(offset) && hasRoom(offset + 1) && hasRoom(offset + 2));
-    if (free.length === 0 && text.length > MAX_LOOKED_UP) free.push(0);
     const family = free.length === 0 && `${text.length} ${text.slice(0, ANCHOR)}`;
     if (family && !this.#families.has(family)) {
       this.#families.add(detached(family));
@@ -219,9 +215,7 @@ function readingsOf(value: string): string[] {
   const readings = /[\\%&]/.test(value)
     ? Object.keys(ESCAPES).map((name) => undoEscapes(name as EscapeName, value).text)
     : [];
-  const unpacked = /^[A-Za-z\d+/]{11}[A-Za-z\d+/]*={0,2}$/.test(value)
-    ? Buffer.from(value, "base64").toString("latin1")
-    : "";
+  const unpacked = /^[A-Za-z\d+/]{11,}={0,2}$/.test(value) ? Buffer.from(value, "base64").toString("latin1") : "";
   if (/^[ -~]+\n?$/.test(unpacked)) readings.push(unpacked.trimEnd().replace(/^[\w.@-]*:/, ""));
   return readings;
 }

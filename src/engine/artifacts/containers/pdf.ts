@@ -1,6 +1,7 @@
 import { getDocumentProxy } from "unpdf";
+import { sha256 } from "../../bundle/hashing.ts";
 import { beside, encrypted, type OpenContainer } from "./container.ts";
-import { measureStreams } from "./pdf-streams.ts";
+import { deflatedFiles, measureStreams } from "./pdf-streams.ts";
 import { drawnText, type Pdf, rejoinedWords, shownText } from "./pdf-text.ts";
 
 /** PDF.js would print its warnings on stdout. */
@@ -57,7 +58,7 @@ export default (async function* (bytes, allowance) {
     const pdf = await open({ stopAtErrors: true });
     // Drawing would decode every picture, and skipping one counts as an error.
     const withoutPictures = await open({ maxImageSize: 0 });
-    const attachments = new Map<string, Attachment>(await pdf.getAttachments());
+    const attachments = [...new Map<string, Attachment>(await pdf.getAttachments())];
     for (let number = 1; number <= pdf.numPages; number++) {
       allowance.member();
       const [page, drawing] = [await pdf.getPage(number), await withoutPictures.getPage(number)];
@@ -68,18 +69,23 @@ export default (async function* (bytes, allowance) {
       if (!text.trim()) yield { name, picture: true };
       yield { name, text: [text, ...rejoinedWords(text), ...notes.map(annotationText)].join("\n") };
       if (inkOf(drawn) > inkOf(text)) yield { name, text: drawn };
-      for (const { file, fileId = "" } of notes) if (file) attachments.set(fileId, file);
+      for (const { file, fileId = "" } of notes) if (file) attachments.push([fileId, file]);
       page.cleanup();
       drawing.cleanup();
     }
     if (lacksCharacterMap) yield { name: "text in an East Asian font that is not embedded", picture: true };
     yield { name: "properties", text: properties((await pdf.getMetadata()).info) };
+    const listed = new Set<string>();
     for (const [id, { filename }] of attachments) {
       const content = await pdf.getAttachmentContent(id);
       allowance.inflate(content?.length ?? 0);
+      if (content) listed.add(sha256(content));
       // One that only names a file elsewhere has no content, and neither has one that could not be read.
       yield content ? { name: filename, bytes: Buffer.from(content) } : { name: filename, picture: true };
     }
+    // PDF.js gives one file for each name, and none that only a clip or an archiving profile refers to.
+    for (const file of deflatedFiles(bytes))
+      if (!listed.has(sha256(file))) yield { name: "unlisted file", bytes: file };
     const end = bytes.lastIndexOf(END_MARK);
     if (end >= 0) yield* beside(bytes.subarray(end + END_MARK.length));
   } finally {
