@@ -130,8 +130,12 @@ test.each([
   "Your API key has been created, copy it now: «K{a39}»\nisOnDefaultBranch isOnDefaultBranch",
 ])("a program's long name hides nothing beside it: %j", (template) => expectMarked(template));
 
-test("a value is found past several unquoted fields", () =>
-  expectMarked("password type: text id: a class: b name: c secure: yes enabled: no value: «sunflower42»"));
+test.each([
+  "password id=1 type=text class=a name=b enabled=1 secure=1 sensitive=1 value=«sunflower42»",
+  "DB_PASSWORD:\n  Type: String\n  NoEcho: true\n  Description: Hostname: a. Name: b. Username: c. Type: d.\n  Default: «{a14}»",
+  `DB_PASSWORD:\n${"  id: 1            \n".repeat(8)}  value: «{a14}»`,
+  `password\n${"id:          \n".repeat(12)}`,
+])("a value is looked for past unquoted fields: %j", (template) => expectMarked(template));
 
 test.each(["token: ", "v4.local.", "eyJhbGciOiJIUzI1NiJ9.eyJhIjoxfQ.", "https://a.test/?sig="])(
   "a value of several megabytes goes whole after %j",

@@ -152,8 +152,10 @@ export class KnownValues {
   }
 
   #memberAt(text: string, at: number, { form, offset }: Anchor): Hit | undefined {
-    const member = at >= offset && this.#forms.get(text.slice(at - offset, at - offset + form.text.length));
-    return member ? wholeAt(member, at - offset) : undefined;
+    const [start, end] = [at - offset, at - offset + form.text.length];
+    // A look-up copies the whole stretch, and a long value that repeats itself would ask at every position.
+    const member = start >= 0 && end <= text.length && this.#forms.get(text.slice(start, end));
+    return member ? wholeAt(member, start) : undefined;
   }
 }
 
@@ -215,7 +217,9 @@ function readingsOf(value: string): string[] {
   const readings = /[\\%&]/.test(value)
     ? Object.keys(ESCAPES).map((name) => undoEscapes(name as EscapeName, value).text)
     : [];
-  const unpacked = /^[A-Za-z\d+/]{11,}={0,2}$/.test(value) ? Buffer.from(value, "base64").toString("latin1") : "";
+  const unpacked = /^[A-Za-z\d+/]{11}[A-Za-z\d+/]*={0,2}$/.test(value)
+    ? Buffer.from(value, "base64").toString("latin1")
+    : "";
   if (/^[ -~]+\n?$/.test(unpacked)) readings.push(unpacked.trimEnd().replace(/^[\w.@-]*:/, ""));
   return readings;
 }

@@ -36,8 +36,9 @@ const VALUE_FIELD = source`(?:(?:parameter|option|default|string|secret|current)
 const IS = source`(?:is|was|are|be|to|as|ist|lautet|est|es|é|è|är|er|on|je|jest|adalah|là|это|[—–-])`;
 const BY_SIGN = source`${CLOSE}${SPACE}${SIGN}${SPACE}(?=\S)`;
 const OTHER_FIELD = source`(?:type|description|sensitive|noecho|secure|id|class|name|enabled)["']? {0,20}[:=]`;
-/** An unquoted field ends where the next begins. Trying every way to divide a line among them would take seconds. */
-const BY_FIELD = source`["']?(?:[,:]| ?\{)?(?:(?:${BREAK}| )?["']?${OTHER_FIELD} ?(?:"[^"\n]{0,200}"|(?:(?!${OTHER_FIELD})[^\n",]){0,200}),?){0,6}(?:${BREAK}|${SPACE})-{0,2}["']?(?:[a-z]{1,12}:)?${VALUE_FIELD}["']?(?: {0,20}[:=]${SPACE}| (?=\S))`;
+/** Unquoted, it ends with its line or else before the next field. Any more ways to divide the text would take seconds. */
+const FIELD_TEXT = source`(?: ?(?=")|)(?:"[^"\n]{0,200}"|[^\n",]{0,200}(?=[\n,])|(?:(?!${OTHER_FIELD})[^\n",]){0,200}(?<![ \t])(?![ \t]{0,60}\r?\n))`;
+const BY_FIELD = source`["']?(?:[,:]| ?\{)?(?:(?:${BREAK}|${SPACE})["']?${OTHER_FIELD}${FIELD_TEXT},?){0,10}(?:${BREAK}|${SPACE})-{0,2}["']?(?:[a-z]{1,12}:)?${VALUE_FIELD}["']?(?: {0,20}[:=]${SPACE}| (?=\S))`;
 /** Past two tags, only those that style a text leave it next to its label. */
 const LEAVES_ELEMENT = source`(?:(?:<\/${INLINE}>){2,7})?(?:<\/\w{1,12}>\s{0,80}){1,2}`;
 const ATTRIBUTES = source`(?: [^<>\n]{0,80})?`;
