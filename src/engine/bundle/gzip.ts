@@ -28,7 +28,7 @@ async function* inBlocks(chunks: Chunks): AsyncGenerator<Buffer> {
   let block: Buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   let filled = 0;
   for await (const chunk of chunks) {
-    for (let from = 0; from < chunk.length;) {
+    for (let from = 0; from < chunk.length; ) {
       const piece = chunk.subarray(from, from + CHUNK_BYTES - filled);
       block.set(piece, filled);
       from += piece.length;
@@ -42,15 +42,9 @@ async function* inBlocks(chunks: Chunks): AsyncGenerator<Buffer> {
   yield block.subarray(0, filled);
 }
 
-/** Frees zlib's output now. It has lived long enough to wait for a full collection, and tens of megabytes would. */
-function release({ buffer }: Buffer): void {
-  // A smaller one could be shared with other buffers.
-  if (buffer instanceof ArrayBuffer && buffer.byteLength >= BLOCK_OPTIONS.chunkSize) buffer.transfer(0);
-}
-
 /**
  * Blocks are compressed side by side, off the main thread. Each ends on a byte boundary, so any may follow any. No
- * chunk is held on to, and a block is valid only until the next is asked for.
+ * chunk is held on to, and `plain` is valid only until the next block is asked for.
  */
 export async function* deflate(chunks: Chunks): AsyncGenerator<{ plain: Uint8Array; deflated: Buffer }> {
   const underWay = [];
@@ -58,10 +52,7 @@ export async function* deflate(chunks: Chunks): AsyncGenerator<{ plain: Uint8Arr
     // The last block has nothing to be made beside it.
     if (plain.length < CHUNK_BYTES) underWay.push({ plain, deflated: deflateRawSync(plain, BLOCK_OPTIONS) });
     else underWay.push(promisify(deflateRaw)(plain, BLOCK_OPTIONS).then((deflated) => ({ plain, deflated })));
-    const oldest = underWay.length === BLOCKS_AT_ONCE && (await underWay.shift());
-    if (!oldest) continue;
-    yield oldest;
-    release(oldest.deflated);
+    if (underWay.length === BLOCKS_AT_ONCE) yield* underWay.splice(0, 1);
   }
   yield* underWay;
 }
@@ -72,7 +63,6 @@ export interface Part {
   deflated?: Chunks;
 }
 
-/** Each chunk is valid only until the next is asked for. */
 export async function* gzip(parts: Iterable<Part>): AsyncGenerator<Uint8Array> {
   let crc = 0;
   let length = 0;
