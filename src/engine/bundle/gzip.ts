@@ -28,7 +28,7 @@ async function* inBlocks(chunks: Chunks): AsyncGenerator<Buffer> {
   let block: Buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   let filled = 0;
   for await (const chunk of chunks) {
-    for (let from = 0; from < chunk.length; ) {
+    for (let from = 0; from < chunk.length;) {
       const piece = chunk.subarray(from, from + CHUNK_BYTES - filled);
       block.set(piece, filled);
       from += piece.length;
