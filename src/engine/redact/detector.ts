@@ -1,8 +1,9 @@
 import { decodeLayer, type Layer, packedLayers } from "./layers.ts";
 import { RULES } from "./rules/index.ts";
+import { labelledSecret } from "./rules/labels.ts";
 import { LONG_RUN, type Match, type Rule, skip } from "./rules/rule.ts";
 import type { Hit, Span } from "./spans.ts";
-import { type Survey, survey } from "./survey.ts";
+import { survey } from "./survey.ts";
 
 /** What a text gives away by itself. */
 export interface Scan {
@@ -12,7 +13,16 @@ export interface Scan {
   inherited: number;
 }
 
-type Detected = Omit<Scan, "inherited"> & Pick<Survey, "leads">;
+interface Detected extends Omit<Scan, "inherited"> {
+  /** Where secretlint's keywords stand. */
+  leads: number[];
+}
+
+/** A scan that has yet to read labels and look into layers. Plain data, so that one thread can begin it for another. */
+export interface HalfScan extends Detected {
+  /** Where each label's keyword stands and where the next long run starts, in one flat list. */
+  labels: number[];
+}
 
 /** A team's own pattern. Its group `secret` goes, or else all that it matches. */
 export interface TeamPattern {
@@ -24,6 +34,7 @@ const MAX_DEPTH = 6;
 const MIN_DECODED_LENGTH = 8;
 const TEAM_RANK = -1;
 
+const LABEL_RANK = RULES.indexOf(labelledSecret);
 const RUN_RANKS = RULES.flatMap((rule, rank) => (rule.keywords === LONG_RUN ? [rank] : []));
 
 /** The letters and digits that end an escape are no part of the run that follows it. */
@@ -57,17 +68,18 @@ const NOTHING_DONE = RULES.map(() => 0);
 
 /** Runs rules over one text, none of them twice over the same stretch. */
 class RuleRunner {
-  readonly hits: Hit[] = [];
+  readonly #hits: Hit[];
   readonly #text: string;
   readonly #doneUpTo = NOTHING_DONE.slice();
   #rank = 0;
 
-  constructor(text: string) {
+  constructor(text: string, hits: Hit[]) {
     this.#text = text;
+    this.#hits = hits;
   }
 
   readonly #found = ({ start, end, value = this.#text.slice(start, end), parts }: Match) => {
-    this.hits.push({ start, end, rule: (RULES[this.#rank] as Rule).id, rank: this.#rank, value, parts });
+    this.#hits.push({ start, end, rule: (RULES[this.#rank] as Rule).id, rank: this.#rank, value, parts });
   };
 
   #run(rank: number, at: number, nextRun: number): void {
@@ -76,12 +88,24 @@ class RuleRunner {
     this.#doneUpTo[rank] = (RULES[rank] as Rule).find(this.#text, at, this.#found, nextRun) ?? 0;
   }
 
-  atKeywords(triggers: number[], runs: number[], deferred: Inside): void {
+  /** Returns the labels, which it leaves for later. */
+  atKeywords(triggers: number[], runs: number[], deferred: Inside): number[] {
+    const labels: number[] = [];
     for (let index = 0, run = 0; index < triggers.length; index += 2) {
       const at = triggers[index] as number;
       while (run < runs.length && (runs[run + 1] as number) < at) run += 2;
       const nextRun = run < runs.length ? (runs[run] as number) : NO_RUN;
-      if (!deferred.has(at)) this.#run(triggers[index + 1] as number, at, nextRun);
+      if (deferred.has(at)) continue;
+      const rank = triggers[index + 1] as number;
+      if (rank === LABEL_RANK) labels.push(at, nextRun);
+      else this.#run(rank, at, nextRun);
+    }
+    return labels;
+  }
+
+  atLabels(labels: number[]): void {
+    for (let index = 0; index < labels.length; index += 2) {
+      this.#run(LABEL_RANK, labels[index] as number, labels[index + 1] as number);
     }
   }
 
@@ -108,23 +132,23 @@ function addTeamHits(text: string, teamPatterns: readonly TeamPattern[], hits: H
   }
 }
 
-/** Runs each rule where its keywords stand, then again on whatever the text's encoded stretches decode to. */
-export function detect(
-  text: string,
-  teamPatterns: readonly TeamPattern[],
-  surveyed = survey(text),
-  depth = 0,
-): Detected {
-  const { runs, triggers, leads, literals, escaped } = surveyed;
-  const runner = new RuleRunner(text);
+export function beginScan(text: string, depth = 0): HalfScan {
+  const { runs, triggers, leads, literals, escaped } = survey(text);
+  const hits: Hit[] = [];
+  const runner = new RuleRunner(text, hits);
   // A string with escapes in it is read only once they are undone, where its lines are lines again.
   const deferred = depth < MAX_DEPTH ? literals : [];
-  runner.atKeywords(triggers, runs, new Inside(deferred));
+  const labels = runner.atKeywords(triggers, runs, new Inside(deferred));
   const packed = runner.atRuns(runs, new Inside(deferred));
-  const { hits } = runner;
-  addTeamHits(text, teamPatterns, hits);
-
   const layers = depth < MAX_DEPTH ? escaped.concat(packed).filter((it) => it.end - it.start > MIN_DECODED_LENGTH) : [];
+  return { hits, layers, leads, labels };
+}
+
+/** Runs each rule where its keywords stand, then again on whatever the text's encoded stretches decode to. */
+export function detect(text: string, teamPatterns: readonly TeamPattern[], begun?: HalfScan, depth = 0): Detected {
+  const { hits, layers, leads, labels } = begun ?? beginScan(text, depth);
+  if (labels.length > 0) new RuleRunner(text, hits).atLabels(labels);
+  addTeamHits(text, teamPatterns, hits);
   for (const layer of layers) {
     const decoded = decodeLayer(text, layer);
     const inner = detect(withLineFeeds(decoded.text), teamPatterns, undefined, depth + 1);

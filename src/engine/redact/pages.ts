@@ -1,9 +1,8 @@
 // A session is scanned a page of its spool at a time, on this thread or another.
 import { crc32 } from "node:zlib";
-import type { Scan, TeamPattern } from "./detector.ts";
+import type { HalfScan, Scan, TeamPattern } from "./detector.ts";
 import { scanText } from "./scan.ts";
 import { type Entry, type Page, pageOf, pageReader, textOf } from "./spool.ts";
-import type { Survey } from "./survey.ts";
 
 /** What an entry of a session's spool holds. An event is its texts, and then its outline without them. */
 export const TAG = { text: 0, unsent: 1, outline: 2 } as const;
@@ -13,8 +12,8 @@ export type Scans = Record<number, Scan>;
 
 export interface PageToScan {
   page: Page;
-  /** Those that were made already, by the same numbers. */
-  surveys: Record<number, Survey>;
+  /** The scans that were begun already, by the same numbers. */
+  halves: Record<number, HalfScan>;
 }
 
 /** A shorter text is quicker to scan again than to recognise. */
@@ -31,14 +30,14 @@ export function pageScanner(teamPatterns: readonly TeamPattern[]): (page: PageTo
   const holds = (page: Page, { encoding, bytes }: Entry) =>
     readAgain(page).some((old) => old.encoding === encoding && old.bytes.equals(bytes));
 
-  async function scan(entry: Entry, page: Page, surveyed: Survey | undefined): Promise<Scan> {
+  async function scan(entry: Entry, page: Page, begun: HalfScan | undefined): Promise<Scan> {
     const { bytes } = entry;
-    if (bytes.length < WORTH_RECOGNISING) return scanText(textOf(entry), teamPatterns, surveyed);
+    if (bytes.length < WORTH_RECOGNISING) return scanText(textOf(entry), teamPatterns, begun);
     // This only suggests which text to compare it with.
     const key = crc32(bytes.subarray(-WORTH_RECOGNISING), bytes.length);
     const known = earlier.get(key);
     if (known && holds(known.page, entry)) return known.scan;
-    const found = await scanText(textOf(entry), teamPatterns, surveyed);
+    const found = await scanText(textOf(entry), teamPatterns, begun);
     if (earlier.size === TEXTS_REMEMBERED) earlier.clear();
     // Unless it is copied, a hit's value keeps its whole text alive.
     if (found.hits.length + found.layers.length <= FINDINGS_REMEMBERED)
@@ -46,11 +45,11 @@ export function pageScanner(teamPatterns: readonly TeamPattern[]): (page: PageTo
     return found;
   }
 
-  return async ({ page, surveys }) => {
+  return async ({ page, halves }) => {
     const scans: Scans = {};
     for (const [number, entry] of read(page).entries()) {
       if (entry.tag === TAG.outline) continue;
-      const found = await scan(entry, page, surveys[number]);
+      const found = await scan(entry, page, halves[number]);
       // What does not travel must not move the numbering, or a dry run's own output would change the bundle.
       if (isTelling(found)) scans[number] = entry.tag === TAG.unsent ? { ...found, inherited: 0 } : found;
     }

@@ -3,12 +3,12 @@ import { availableParallelism } from "node:os";
 import type { Context } from "../context.ts";
 import type { TeamPattern } from "./detector.ts";
 import { type PageToScan, pageScanner, type Scans, TAG } from "./pages.ts";
-import { surveyText } from "./scan.ts";
+import { halfScanText } from "./scan.ts";
 import type { Spool } from "./spool.ts";
 import type { ScanningThread } from "./thread.ts";
 
-/** A shorter text is quicker to survey than its survey is to send. */
-const WORTH_SURVEYING = 512;
+/** A shorter text is quicker to scan than half a scan is to send. */
+const WORTH_BEGINNING = 512;
 
 /** A prime, so that marks spread over all the slots. */
 const MARKS = 32_749;
@@ -21,7 +21,7 @@ export class ScanQueue {
   readonly #scanHere: ReturnType<typeof pageScanner>;
   readonly #unscanned: PageToScan[] = [];
   readonly #marks = new Int32Array(MARKS);
-  #surveys: PageToScan["surveys"] = {};
+  #halves: PageToScan["halves"] = {};
   #thread: ScanningThread | undefined;
 
   /** `keep` is given the scans of each page of `texts`, in order. */
@@ -42,13 +42,13 @@ export class ScanQueue {
   add(text: string, tag: number): void {
     const number = this.#texts.add(text, tag);
     const isWorthIt =
-      tag !== TAG.outline && text.length >= WORTH_SURVEYING && this.#thread && !this.#seemsRepeated(text);
-    if (isWorthIt && this.#thread?.needsHelp) this.#surveys[number] = surveyText(text);
+      tag !== TAG.outline && text.length >= WORTH_BEGINNING && this.#thread && !this.#seemsRepeated(text);
+    if (isWorthIt && this.#thread?.needsHelp) this.#halves[number] = halfScanText(text);
     // An event's outline follows its texts, and they share a page.
     if (tag !== TAG.text && this.#texts.isFull) this.#unscanned.push(this.#endPage());
   }
 
-  /** The thread scans no text twice. A wrong guess only leaves it the survey to make. */
+  /** The thread scans no text twice. A wrong guess only leaves it the whole scan to make. */
   #seemsRepeated(text: string): boolean {
     const mark = (text.length << 14) ^ (text.charCodeAt(text.length / 2) << 7) ^ text.charCodeAt(text.length / 3);
     const slot = (mark >>> 0) % MARKS;
@@ -58,9 +58,9 @@ export class ScanQueue {
   }
 
   #endPage(): PageToScan {
-    const surveys = this.#surveys;
-    this.#surveys = {};
-    return { page: this.#texts.flush(), surveys };
+    const halves = this.#halves;
+    this.#halves = {};
+    return { page: this.#texts.flush(), halves };
   }
 
   get hasFullPages(): boolean {

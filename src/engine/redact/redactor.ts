@@ -34,6 +34,8 @@ export interface Redaction {
 /** Variables whose names only look secret. */
 const SHELL_FOLDERS = /^(?:OLD)?PWD$/;
 
+const byRank = (hits: Hit[]) => hits.toSorted((a, b) => a.rank - b.rank);
+
 function compile({ id, pattern }: NonNullable<RedactionSettings["patterns"]>[number]): TeamPattern {
   try {
     return { id, pattern: new RegExp(pattern, "dgm") };
@@ -63,7 +65,7 @@ export class Redactor {
       const meaning = meaningOf(name);
       const { hits } = detect(value, this.teamPatterns);
       // Under no secret name, what is merely random is more likely an id.
-      for (const hit of hits) if (meaning || !hit.rule.startsWith("random")) this.#known.learn(hit);
+      for (const hit of byRank(hits)) if (meaning || !hit.rule.startsWith("random")) this.#known.learn(hit);
       if (meaning && isCredential(value, meaning)) this.#known.learn({ rule: KNOWN_VALUE, value });
     }
   }
@@ -129,7 +131,7 @@ export class Redactor {
 
   remember({ hits, inherited }: Scan): void {
     this.#placeholders.inherit(inherited);
-    for (const hit of hits.toSorted((a, b) => a.rank - b.rank)) this.#known.learn(hit);
+    for (const hit of byRank(hits)) this.#known.learn(hit);
   }
 
   /** Pass two: what the scan found, and every value known by now. */

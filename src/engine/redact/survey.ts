@@ -1,4 +1,4 @@
-// The first half of a scan: where in a text there is anything to look at.
+// The first step of a scan: where in a text there is anything to look at.
 import { ESCAPES, type EscapeName, isEscapeAt, Literals, stretchAround } from "./escapes.ts";
 import { Keywords } from "./keywords.ts";
 import { joinEscaped, type Layer } from "./layers.ts";
@@ -8,8 +8,7 @@ import { LONG_RUN } from "./rules/rule.ts";
 import { SECRETLINT_KEYWORDS } from "./secretlint.ts";
 import type { Span } from "./spans.ts";
 
-/** Plain data, so that one thread can make it for another. */
-export interface Survey {
+interface Survey {
   /** The start and end of each long run, in one flat list. */
   runs: number[];
   /** The position of each rule's keyword and that rule's rank, in one flat list. */
