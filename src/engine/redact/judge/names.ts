@@ -133,20 +133,43 @@ export const namesAKey = (name: string): boolean =>
 const QUALIFIER = oneOf(
   [CHOSEN_KEYS, SECRET_KEYS, OPEN_QUALIFIERS, NOT_A_PASS, PIN_OWNERS, COMMUNITY_KINDS].flatMap((words) => [...words]),
 );
+
+/** What the rules ask of a name that has a meaning. */
+export interface SecretName {
+  meaning: Meaning;
+  /** It so often means something else that only a value right beside it counts. */
+  isEveryday: boolean;
+  isPlural: boolean;
+  mayHeadColumn: boolean;
+}
+
+function describe(name: string, meaning: Meaning): SecretName {
+  const isFaint = meaning === "hint" && !namesAKey(name);
+  return {
+    meaning,
+    isEveryday: meaning === "hint" ? isFaint : /^(?:pass|pwd|auth)$/i.test(name),
+    isPlural: /s$/i.test(name),
+    mayHeadColumn: !isFaint && !/\d/.test(name),
+  };
+}
+
 const MAX_REMEMBERED = 20_000;
-const remembered = new Map<string, Meaning | null>();
+const remembered = new Map<string, SecretName | null>();
 
 /** `before` is the word ahead of the name, which counts in "API key" and "public key". */
-export function meaningOf(name: string, before = ""): Meaning | undefined {
+export function asSecretName(name: string, before = ""): SecretName | null {
   const phrase = before && QUALIFIER.test(before) ? `${before} ${name}` : name;
-  let meaning = remembered.get(phrase);
-  if (meaning === undefined) {
+  let known = remembered.get(phrase);
+  if (known === undefined) {
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    meaning = readMeaning(name, phrase === name ? "" : before) ?? null;
-    remembered.set(detached(phrase), meaning);
+    const meaning = readMeaning(name, phrase === name ? "" : before);
+    known = meaning ? describe(name, meaning) : null;
+    remembered.set(detached(phrase), known);
   }
-  return meaning ?? undefined;
+  return known;
 }
+
+export const meaningOf = (name: string, before = ""): Meaning | undefined => asSecretName(name, before)?.meaning;
 
 function readMeaning(name: string, before: string): Meaning | undefined {
   const words = wordsOf(name);

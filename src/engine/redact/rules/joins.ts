@@ -1,7 +1,6 @@
 // The ways in which a name is joined to its value, across syntaxes.
 
 import { onlyIdentifies } from "../judge/ids.ts";
-import { namesAKey } from "../judge/names.ts";
 import { isStriking } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
 import {
@@ -44,15 +43,11 @@ const LEAVES_ELEMENT = source`(?:(?:<\/${INLINE}>){2,7})?(?:<\/\w{1,12}>\s{0,80}
 const ATTRIBUTES = source`(?: [^<>\n]{0,80})?`;
 const ENTERS_ELEMENT = source`<\w{1,12}${ATTRIBUTES}>(?:(?:<${INLINE}${ATTRIBUTES}>){2,7}|<\w{1,12}${ATTRIBUTES}>)?`;
 
-/** A word that so often means something else that only a value right beside it counts. */
-export const isEverydayWord = ({ name, meaning }: Label): boolean =>
-  meaning === "hint" ? !namesAKey(name) : /^(?:pass|pwd|auth)$/i.test(name);
-
 const warily =
   (read: Reader): Reader =>
   (text, at, label) => {
     const value = read(text, at, label);
-    return value && (!isEverydayWord(label) || isStriking(value.text, label.meaning)) ? value : undefined;
+    return value && (!label.isEveryday || isStriking(value.text, label.meaning)) ? value : undefined;
   };
 
 const NAMES_AN_ID = /^ (?:id|hash|name|fingerprint|digest|prefix|type|address|expir|file|path|length|polic)/i;
@@ -60,7 +55,7 @@ const NAMES_AN_ID = /^ (?:id|hash|name|fingerprint|digest|prefix|type|address|ex
 const acrossWords =
   (read: Reader): Reader =>
   (text, at, label) =>
-    isEverydayWord(label) || label.meaning === "qualified" || NAMES_AN_ID.test(text.slice(label.end, at))
+    label.isEveryday || label.meaning === "qualified" || NAMES_AN_ID.test(text.slice(label.end, at))
       ? undefined
       : read(text, at, label);
 
@@ -123,21 +118,26 @@ const isInQuery = (text: string, { start, name }: Label) => name === "key" && /[
 /** Each call into a pattern costs more than most take to fail, so this tries them all, with a group for each. */
 const EVERY_JOIN = new RegExp(JOINS.map(([pattern]) => `(?=(${pattern})|)`).join(""), "iy");
 
-const BEFORE_LINE = ["=(?==)", BY_SIGN, BY_FIELD].map((pattern) => new RegExp(pattern, "iy"));
+/** From 1 on, the text that each join would take up, if it stands there. */
+type Joins = readonly (string | undefined)[];
+
+export const joinsAfter = (text: string, { end }: Label): Joins => matchAt(EVERY_JOIN, text, end) as RegExpExecArray;
+
+const BEFORE_LINE = [BY_SIGN, BY_FIELD].map((wanted) => 1 + JOINS.findIndex(([pattern]) => pattern === wanted));
 
 /** The rest of the label's line, if all of it may be one generated password. */
-export function lineOfLabel(text: string, label: Label): Span | undefined {
+export function lineOfLabel(text: string, label: Label, joins: Joins): Span | undefined {
   if (label.meaning === "hint") return undefined;
-  for (const pattern of BEFORE_LINE) {
-    const match = matchAt(pattern, text, label.end);
-    const value = match && scrambledLine(text, label.end + match[0].length);
-    if (value) return opensLine(text, label) ? value : undefined;
+  // A password can open with a second `=`.
+  let value = text[label.end] === "=" && text[label.end + 1] === "=" ? scrambledLine(text, label.end + 1) : undefined;
+  for (const group of BEFORE_LINE) {
+    const join = joins[group];
+    if (join !== undefined) value ??= scrambledLine(text, label.end + join.length);
   }
-  return undefined;
+  return value && opensLine(text, label) ? value : undefined;
 }
 
-export function valueOfLabel(text: string, label: Label): Value | undefined {
-  const joins = matchAt(EVERY_JOIN, text, label.end) as RegExpExecArray;
+export function valueOfLabel(text: string, label: Label, joins: Joins): Value | undefined {
   for (let group = 1; group < joins.length; group++) {
     const join = joins[group];
     if (join === undefined) continue;

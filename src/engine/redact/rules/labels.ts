@@ -1,7 +1,7 @@
 import { withoutRemoved } from "../judge/marks.ts";
-import { meaningOf, NAME_KEYWORDS, UNSPACED_NAME } from "../judge/names.ts";
+import { asSecretName, NAME_KEYWORDS, UNSPACED_NAME } from "../judge/names.ts";
 import { isStriking } from "../judge/values.ts";
-import { isEverydayWord, lineOfLabel, valueOfLabel } from "./joins.ts";
+import { joinsAfter, lineOfLabel, valueOfLabel } from "./joins.ts";
 import { valueNear, valuesInSection } from "./nearby.ts";
 import { endsInlineTag, type Label } from "./readers.ts";
 import { inFull, valueAt } from "./reading.ts";
@@ -31,7 +31,7 @@ function wordBefore(text: string, start: number): string {
 }
 
 /** The whole name around a keyword. */
-function nameAt(text: string, at: number): Omit<Label, "meaning"> {
+function nameAt(text: string, at: number): Pick<Label, "start" | "end" | "name"> {
   let start = at;
   let end = at;
   if (!inName(text.charCodeAt(at))) end = skip(UNSPACED_NAME, text, at);
@@ -67,15 +67,16 @@ export const labelledSecret: Rule = {
   keywords: NAME_KEYWORDS,
   find(text, at, found, nextRun) {
     const { start, end, name } = nameAt(text, at);
-    const meaning = meaningOf(name, wordBefore(text, start));
-
-    if (!meaning || meansSomethingElse(text, start, name)) return end;
+    const known = asSecretName(name, wordBefore(text, start));
+    if (!known || meansSomethingElse(text, start, name)) return end;
+    const { meaning, isEveryday, isPlural, mayHeadColumn } = known;
     // Most labels only hint, and stand in code with nothing generated near them.
     if (meaning === "hint" && nextRun - end > HINT_REACH && !matchAt(GENERATED_BUT_NO_RUN, text, end)) return end;
-    const label = { start, end, name, meaning };
-    let value = valueOfLabel(text, label);
+    const label = { start, end, name, meaning, isEveryday, isPlural, mayHeadColumn };
+    const joins = joinsAfter(text, label);
+    let value = valueOfLabel(text, label, joins);
     // Either reading may be the password, so both are learned. Quotes or emphasis around all of it are no part of it.
-    const line = lineOfLabel(text, label);
+    const line = lineOfLabel(text, label, joins);
     if (line && !(value?.quoted && value.start > line.start && ONLY_CLOSES.test(text.slice(value.end, line.end))))
       found(line);
     let done = end;
@@ -85,14 +86,14 @@ export const labelledSecret: Rule = {
     }
     // What is set off in tags may be a user's name or a remark, with the password still to come.
     if (!value || endsInlineTag(text, value)) {
-      const near = isEverydayWord(label) ? undefined : valueNear(text, label);
+      const near = isEveryday ? undefined : valueNear(text, label);
       if (near) found(near);
     }
     while (value) {
       const span = inFull(text, value);
       found({ ...span, value: withoutRemoved(text.slice(span.start, span.end)) });
       done = span.end;
-      const comma = matchAt(/s$/i.test(name) ? NEXT_ITEM : CHANGED_TO, text, done);
+      const comma = matchAt(isPlural ? NEXT_ITEM : CHANGED_TO, text, done);
       value = comma ? valueAt(text, done + comma[0].length) : undefined;
       if (value && !isStriking(value.text, meaning)) break;
     }

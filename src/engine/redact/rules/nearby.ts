@@ -104,8 +104,9 @@ const HAS_PLACEHOLDER = /["']?(?:,? ?["']?value["']?)? ?[:=] ?["']?(?:[A-Za-z]{1
 
 export function valueNear(text: string, label: Label): Span | undefined {
   if (label.meaning === "hint" || label.meaning === "qualified") return undefined;
-  if (matchAt(HAS_PLACEHOLDER, text, label.end)) return undefined;
-  return inStatement(text, label) ?? onLineBelow(text, label) ?? laterOnLine(text, label) ?? beforeLabel(text, label);
+  const value =
+    inStatement(text, label) ?? onLineBelow(text, label) ?? laterOnLine(text, label) ?? beforeLabel(text, label);
+  return value && !matchAt(HAS_PLACEHOLDER, text, label.end) ? value : undefined;
 }
 
 const SECTION = /(?:["']? ?[:=] ?[{(]?|\]| \{)[ \t\r]*\n/y;
@@ -145,7 +146,7 @@ function entriesFrom(
 
 /** Under a heading such as `secrets:` or `[api_keys]`, the entries are named after what they open. */
 export function valuesInSection(text: string, label: Label, found: (match: Match) => void): void {
-  const heading = /s$/i.test(label.name) ? matchAt(SECTION, text, label.end)?.[0] : undefined;
+  const heading = label.isPlural ? matchAt(SECTION, text, label.end)?.[0] : undefined;
   if (!heading) return;
   const meaning = label.meaning === "password" ? "password" : "token";
   const isSecret = (value: string, name: string) =>

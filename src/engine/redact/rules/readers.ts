@@ -1,6 +1,6 @@
 // What each kind of join accepts as its value.
 import { withoutMarks } from "../judge/marks.ts";
-import { type Meaning, namesASetting } from "../judge/names.ts";
+import { type Meaning, namesASetting, type SecretName } from "../judge/names.ts";
 import { isMixedRandom, isWords, piecesOf } from "../judge/texture.ts";
 import { isCredential, isPassphrase, isPlaceholder, isReference, type Join } from "../judge/values.ts";
 import { isFamiliar, isGrammar } from "../judge/vocabulary.ts";
@@ -8,9 +8,8 @@ import type { Span } from "../spans.ts";
 import { argumentAt, bareAt, closesString, isCode, quotedAt, restOf, type Value, valueAt, valueIn } from "./reading.ts";
 import { isInString, lineAfter, lineBefore, skip } from "./rule.ts";
 
-export interface Label extends Span {
+export interface Label extends Span, SecretName {
   name: string;
-  meaning: Meaning;
 }
 
 /** Reads the credential that follows a label, given where the punctuation of the join ends. */

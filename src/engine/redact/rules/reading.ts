@@ -31,8 +31,9 @@ export function quotedAt(text: string, at: number): Value | undefined {
 
 /** In `"key=" + value + "&"`, the quote after the sign closes a string. */
 export function closesString(text: string, at: number): boolean {
-  if (!/^["'`][\s+,;.:)\]}%|&]/.test(text.slice(at, at + 2))) return false;
-  return isInString(text, at, text.charAt(at));
+  const quote = text.charAt(at);
+  if (quote !== '"' && quote !== "'" && quote !== "`") return false;
+  return /[\s+,;.:)\]}%|&]/.test(text.charAt(at + 1)) && isInString(text, at, quote);
 }
 
 const WORD = new RegExp(`[^\\s\\0-\\x1f\\u2000-\\ud7ff\\uff00-\\uffef]{0,${JUDGED}}`, "y");

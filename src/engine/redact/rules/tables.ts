@@ -1,5 +1,5 @@
 // Values that stand apart from their name: in a column, or in the same place of another list.
-import { meaningOf, namesAKey } from "../judge/names.ts";
+import { asSecretName, meaningOf } from "../judge/names.ts";
 import { isCredential, isStriking } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
 import type { Label } from "./readers.ts";
@@ -48,8 +48,7 @@ function rowAt(text: string, start: number): string {
 
 /** The column that `label` heads, if its line is a table's header. */
 function columnOf(text: string, label: Label) {
-  const mayHead = (label.meaning !== "hint" || namesAKey(label.name)) && !/\d/.test(label.name);
-  const ending = mayHead ? matchAt(ENDS_CELL, text, label.end) : null;
+  const ending = label.mayHeadColumn ? matchAt(ENDS_CELL, text, label.end) : null;
   if (!ending) return undefined;
   const before = lineBefore(text, label.start, 300);
   const separator = ending[1] ?? ending[2] ?? ending[3] ?? /([|│\t,;]| (?= )) ?["`]?[\w ]{0,20}$/.exec(before)?.[1];
@@ -73,8 +72,8 @@ function columnOf(text: string, label: Label) {
 /** Whether the cell's row is read as a header in its turn. */
 function headsColumn(text: string, { end, text: cell }: Cell): boolean {
   const name = /[\w.-]+$|[^\s\d]*$/.exec(cell.slice(-80))?.[0] ?? "";
-  const meaning = meaningOf(name);
-  return meaning !== undefined && columnOf(text, { start: end - name.length, end, name, meaning }) !== undefined;
+  const known = asSecretName(name);
+  return known !== null && columnOf(text, { start: end - name.length, end, name, ...known }) !== undefined;
 }
 
 /** If `label` heads a column, reports the credentials below it. */
