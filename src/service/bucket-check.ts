@@ -97,7 +97,7 @@ class Trial {
 
   /** If the answer to the first try was lost, the second is refused although the bytes are there. */
   async #stores(key: string, guard: Guard): Promise<boolean> {
-    return (await this.#upload(key, { guard })).ok || (await this.#bucket.sizeOf(key)) === RIGHT.length;
+    return (await this.#upload(key, { guard })).ok || (await this.#bucket.head(key))?.size === RIGHT.length;
   }
 
   /** The `added` headers are sent but not signed. */

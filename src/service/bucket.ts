@@ -50,9 +50,10 @@ export class Bucket {
     return { bytes: new Uint8Array(await response.arrayBuffer()), version: response.headers.get("etag") ?? "" };
   }
 
-  async sizeOf(key: string): Promise<number | undefined> {
-    const response = await this.#call(this.address(key), { method: "HEAD", expected: [404] });
-    return response.ok ? Number(response.headers.get("content-length")) : undefined;
+  async head(key: string): Promise<StoredObject | undefined> {
+    const { ok, headers } = await this.#call(this.address(key), { method: "HEAD", expected: [404] });
+    if (!ok) return undefined;
+    return { key, size: Number(headers.get("content-length")), modified: new Date(headers.get("last-modified") ?? "") };
   }
 
   /** Resolves to whether the condition held. */

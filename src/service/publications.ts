@@ -52,7 +52,8 @@ export class Publications {
       const earlier = await this.#records.read(place);
       if (!earlier) {
         const answer = await this.#file(place, offer, readers);
-        if (answer) return answer;
+        if (answer === "abandoned") filed++;
+        else if (answer !== "taken") return answer;
       } else if (earlier.content?.id === offer.id && (await this.#isWhole(earlier))) {
         const record = await this.#records.update(place, (old) => (old.withdrawn ? old : withReaders(old, readers)));
         if (record?.content) return { status: "published", alreadyPublished: true, publication: this.#shown(record) };
@@ -63,11 +64,19 @@ export class Publications {
     throw refusal("past-limit", offer.handle);
   }
 
-  /** Gives `undefined` if another request filed something there first. */
-  async #file(place: Place, offer: Offer, readers: Reader[]): Promise<Answer<"overtoyou_publish"> | undefined> {
+  /** The place is `taken` if another request filed something there first. */
+  async #file(
+    place: Place,
+    offer: Offer,
+    readers: Reader[],
+  ): Promise<Answer<"overtoyou_publish"> | "taken" | "abandoned"> {
     const { id, title, size, sha256, expires } = offer;
     const key = bundleKey(place, sha256);
-    if ((await this.#bucket.sizeOf(key)) !== size) {
+    const uploaded = await this.#bucket.head(key);
+    // A prune may be about to delete an old upload, so one is never confirmed in the second half of its life.
+    const age = uploaded ? this.#context.now().getTime() - uploaded.modified.getTime() : 0;
+    if (age > this.#context.limits.abandonedMs / 2) return "abandoned";
+    if (uploaded?.size !== size) {
       const life = this.#context.limits.signedUrlMs;
       const headers = uploadHeaders(offer, this.#guard);
       const url = await this.#bucket.presign("PUT", this.#bucket.publicAddress(key), life, headers);
@@ -75,7 +84,7 @@ export class Publications {
     }
     const marker = { sender: this.#caller.name, published: this.#context.now().toISOString(), expires, readers };
     const record: PublicationRecord = { format: FORMAT, ...place, ...marker, content: { id, title, size, sha256 } };
-    if (!(await this.#records.create(record))) return undefined;
+    if (!(await this.#records.create(record))) return "taken";
     return { status: "published", alreadyPublished: false, publication: this.#shown(record) };
   }
 
@@ -161,7 +170,7 @@ export class Publications {
 
   async #isWhole(record: PublicationRecord): Promise<boolean> {
     if (!record.content || stateOf(record, this.#context.now()) !== "ready") return false;
-    return (await this.#bucket.sizeOf(bundleKey(record, record.content.sha256))) === record.content.size;
+    return (await this.#bucket.head(bundleKey(record, record.content.sha256)))?.size === record.content.size;
   }
 
   #own(handle: string): Place {

@@ -190,6 +190,20 @@ test("the Operator's prune takes expired bundles and old unconfirmed uploads, an
   expect(await outcomeOf(rig.open(pruner, expired.handle))).toBe("expired");
 });
 
+test("an upload that a prune may take is not confirmed, and the bundle is filed anew", async () => {
+  const draft = await rig.draft();
+  const offer = await rig.offer(draft);
+  const { url } = await rig.callTool(await rig.token("dawdler"), "overtoyou_publish", offer);
+  await fetch(url, { method: "PUT", headers: uploadHeaders(offer, guardOf(new URL(url))), body: draft.bytes });
+  const publishAfter = (hours) => {
+    const later = plainContext({ now: () => new Date(Date.now() + hours * 3_600_000) });
+    const caller = person(rig.provider.issuer, "dawdler");
+    return new Publications(caller, rig.provider.issuer, { bucket: rig.bucket, guard: {} }, later).publish(offer);
+  };
+  expect(await publishAfter(23)).toMatchObject({ status: "upload", url: expect.stringContaining("-2.") });
+  expect(await publishAfter(11)).toMatchObject({ status: "published", publication: { handle: offer.handle } });
+});
+
 describe("a copy does not start", () => {
   test.for([
     ["with no provider", { OVERTOYOU_ISSUER: "" }, /OVERTOYOU_ISSUER is not set/],
