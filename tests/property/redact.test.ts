@@ -127,3 +127,34 @@ test("the result does not depend on how the input was chunked, nor on where wind
   });
   await fc.assert(property, runs(100));
 });
+
+/** Generators differ in their alphabets: one case or both, with digits, punctuation or neither. */
+const generated = fc
+  .tuple(fc.nat(), fc.constantFrom(..."wLzlas"), fc.integer({ min: 32, max: 64 }))
+  .map(([seed, alphabet, length]) => createRandom(seed).fill(`{${alphabet}${length}}`).value);
+const isRemoved = async (place, value) => !leaks(await redact(place(value)), value);
+
+test("a label that only hints takes, in any syntax, whatever it takes right after a sign", async () => {
+  const syntax = fc.constantFrom(
+    (value) => `const mapsKey: string = "${value}";`,
+    (value) => `mapsKey             = "${value}"`,
+    (value) => `mapsKey = process.env.MAPS || "${value}"`,
+    (value) => `<add key="mapsKey" value="${value}" />`,
+    (value) => `- name: mapsKey\n  value: "${value}"`,
+  );
+  const property = fc.property(generated, syntax, async (value, place) => {
+    fc.pre(await isRemoved((it) => `mapsKey="${it}"`, value));
+    expect(await isRemoved(place, value)).toBe(true);
+  });
+  await fc.assert(property, runs(300));
+});
+
+// By chance a value can read as words, or open as a public key does, so this is a rate.
+test.each([..."wLzlUa"])("of unlabelled tokens in alphabet %s, over 99 in 100 go", async (alphabet) => {
+  const random = createRandom(1);
+  const places = [(value) => `Your API key has been created, copy it now: ${value}`, (value) => `zq_live_${value}`];
+  const removed = await Promise.all(
+    Array.from({ length: 400 }, (_, index) => isRemoved(places[index % 2], random.fill(`{${alphabet}32}`).value)),
+  );
+  expect(removed.filter((it) => !it).length).toBeLessThan(4);
+});

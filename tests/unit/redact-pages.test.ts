@@ -1,4 +1,4 @@
-// A session is kept and scanned in pages, and a hinting label looks ahead to the next long run.
+// A session is kept and scanned in pages.
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { Redactor } from "../../src/engine/redact/redactor.ts";
@@ -112,16 +112,6 @@ test.each([
   ["not at a quote of its own", 'say "Key Content : «K{a4}"x{a4}42»'],
   ["not at a quote that letters and a comma follow", 'say "Key Content : «K{a4}"x,"{a4}42»'],
 ])("a value ends where the string around it closes: %s", (_, template) => expectMarked(template));
-
-const FAR = FILLER.repeat(30);
-const HINTED = 'const key: Bytes = "«<h32>»";';
-
-test.each([
-  ["alone", HINTED],
-  ["after other runs", `commit <h40>\n${FAR}commit <h40>\n${HINTED}`],
-  ["before another run", `${HINTED}\n${FAR}commit <h40>`],
-  ["between runs", `commit <h40>\n${FAR}${HINTED}\n${FAR}commit <h40>`],
-])("a label that only hints takes a generated value a few words on, %s", (_, template) => expectMarked(template));
 
 test.each([
   'const apiKeyForOurTestApp: string = "«fewpjwwqaksb{d3}yywbq»";',

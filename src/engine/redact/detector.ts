@@ -20,7 +20,7 @@ interface Detected extends Omit<Scan, "inherited"> {
 
 /** A scan that has yet to read labels and look into layers. Plain data, so that one thread can begin it for another. */
 export interface HalfScan extends Detected {
-  /** Where each label's keyword stands and where the next long run starts, in one flat list. */
+  /** Where each label's keyword stands. */
   labels: number[];
 }
 
@@ -61,9 +61,6 @@ class Inside {
   }
 }
 
-/** Stands for the next long run where there is none. No string is this long, and V8 keeps it as an integer. */
-const NO_RUN = 2 ** 30 - 1;
-
 const NOTHING_DONE = RULES.map(() => 0);
 
 /** Runs rules over one text, none of them twice over the same stretch. */
@@ -82,31 +79,27 @@ class RuleRunner {
     this.#hits.push({ start, end, rule: (RULES[this.#rank] as Rule).id, rank: this.#rank, value, parts });
   };
 
-  #run(rank: number, at: number, nextRun: number): void {
+  #run(rank: number, at: number): void {
     if (at < (this.#doneUpTo[rank] as number)) return;
     this.#rank = rank;
-    this.#doneUpTo[rank] = (RULES[rank] as Rule).find(this.#text, at, this.#found, nextRun) ?? 0;
+    this.#doneUpTo[rank] = (RULES[rank] as Rule).find(this.#text, at, this.#found) ?? 0;
   }
 
   /** Returns the labels, which it leaves for later. */
-  atKeywords(triggers: number[], runs: number[], deferred: Inside): number[] {
+  atKeywords(triggers: number[], deferred: Inside): number[] {
     const labels: number[] = [];
-    for (let index = 0, run = 0; index < triggers.length; index += 2) {
+    for (let index = 0; index < triggers.length; index += 2) {
       const at = triggers[index] as number;
-      while (run < runs.length && (runs[run + 1] as number) < at) run += 2;
-      const nextRun = run < runs.length ? (runs[run] as number) : NO_RUN;
       if (deferred.has(at)) continue;
       const rank = triggers[index + 1] as number;
-      if (rank === LABEL_RANK) labels.push(at, nextRun);
-      else this.#run(rank, at, nextRun);
+      if (rank === LABEL_RANK) labels.push(at);
+      else this.#run(rank, at);
     }
     return labels;
   }
 
   atLabels(labels: number[]): void {
-    for (let index = 0; index < labels.length; index += 2) {
-      this.#run(LABEL_RANK, labels[index] as number, labels[index + 1] as number);
-    }
+    for (const at of labels) this.#run(LABEL_RANK, at);
   }
 
   /** Returns the layers that the runs are part of. */
@@ -115,7 +108,7 @@ class RuleRunner {
     for (let index = 0; index < runs.length; index += 2) {
       const start = skip(TAIL_OF_ESCAPE, this.#text, runs[index] as number);
       if (deferred.has(start)) continue;
-      for (const rank of RUN_RANKS) this.#run(rank, start, start);
+      for (const rank of RUN_RANKS) this.#run(rank, start);
       if (start < (packed.at(-1)?.end ?? 0)) continue;
       for (const layer of packedLayers(this.#text, { start, end: runs[index + 1] as number })) packed.push(layer);
     }
@@ -138,7 +131,7 @@ export function beginScan(text: string, depth = 0): HalfScan {
   const runner = new RuleRunner(text, hits);
   // A string with escapes in it is read only once they are undone, where its lines are lines again.
   const deferred = depth < MAX_DEPTH ? literals : [];
-  const labels = runner.atKeywords(triggers, runs, new Inside(deferred));
+  const labels = runner.atKeywords(triggers, new Inside(deferred));
   const packed = runner.atRuns(runs, new Inside(deferred));
   const layers = depth < MAX_DEPTH ? escaped.concat(packed).filter((it) => it.end - it.start > MIN_DECODED_LENGTH) : [];
   return { hits, layers, leads, labels };

@@ -1,4 +1,5 @@
 // Only this and the keyword search look at every character. All else runs where they point.
+import { isCommonPair } from "./judge/texture.ts";
 
 const SHARED_BYTES = 1 << 20;
 /** Lets whole words be read past the last position. */
@@ -23,28 +24,42 @@ const byteTable = (pattern: RegExp) =>
   Uint8Array.from({ length: 256 }, (_, byte) => Number(pattern.test(String.fromCharCode(byte))));
 
 const IN_RUN = byteTable(/[\w+/-]/);
+/** A token can go on past these, and is read from its first run. */
+const JOINS_RUNS = byteTable(/[.~:]/);
 const IS_LOWER = byteTable(/[a-z]/);
 const IS_DIGIT = byteTable(/\d/);
 const IS_UPPER = byteTable(/[A-Z]/);
 
 export const MIN_RUN_LENGTH = 16;
 
-/** Names and paths change case once a word. What is random or encoded does so every few characters. */
-function isBusy(bytes: Uint8Array, start: number, end: number): boolean {
+/** No word is this long. */
+const UNBROKEN = 20;
+/** Shares of characters that carry a word on. Random text has about a fifth. */
+const [CHOPPY, FLUENT] = [0.4, 0.7];
+
+/** Names and paths change case once a word. What is random or encoded does so every few characters, or never. */
+function isBusy(bytes: Uint8Array, start: number, end: number, isContinued: boolean): boolean {
   let changes = 0;
   let digits = 0;
+  let fluent = 0;
   let longestPart = 0;
-  for (let index = start + 1, part = 0; index < end; index++) {
+  for (let index = start, part = 0, unbroken = 0, previous = 0; index < end; index++) {
     const byte = bytes[index] as number;
-    const previous = bytes[index - 1] as number;
     const digit = IS_DIGIT[byte] as number;
+    const lower = IS_LOWER[byte] as number;
+    const hump = (IS_UPPER[byte] as number) & (IS_LOWER[previous] as number);
     digits += digit;
-    changes += (digit ^ (IS_DIGIT[previous] as number)) | ((IS_UPPER[byte] as number) & (IS_LOWER[previous] as number));
-    if (digits >= 6 || changes >= 10) return true;
-    part = digit | (IS_UPPER[byte] as number) | (IS_LOWER[byte] as number) ? part + 1 : 0;
+    changes += (digit ^ (IS_DIGIT[previous] as number)) | hump;
+    if (lower && part > 0 && isCommonPair(previous, byte)) fluent++;
+    part = digit | lower | (IS_UPPER[byte] as number) ? part + 1 : 0;
+    unbroken = hump ? 1 : Math.min(part, unbroken + 1);
+    if (digits >= 6 || changes >= 10 || unbroken >= UNBROKEN) return true;
     if (part > longestPart) longestPart = part;
+    previous = byte;
   }
-  return changes * 6 >= end - start || (longestPart >= 20 && changes * 8 >= longestPart);
+  if (!isContinued && digits === 0 && fluent >= FLUENT * (end - start)) return false;
+  const isChoppy = changes > 0 && end - start >= UNBROKEN && fluent < CHOPPY * (end - start);
+  return changes * 6 >= end - start || longestPart >= UNBROKEN || isChoppy;
 }
 
 /** The start and end of each long run of token characters that could be random or encoded, in one flat list. */
@@ -57,7 +72,9 @@ export function longRuns(bytes: Uint8Array, length: number): number[] {
     if (probe < start) {
       probe = start + MIN_RUN_LENGTH;
       while (probe < length && IN_RUN[bytes[probe] as number]) probe++;
-      if (isBusy(bytes, start, probe)) runs.push(start, probe);
+      const isContinued =
+        probe + 1 < length && JOINS_RUNS[bytes[probe] as number] === 1 && IN_RUN[bytes[probe + 1] as number] === 1;
+      if (isBusy(bytes, start, probe, isContinued)) runs.push(start, probe);
     }
     start = probe + 1;
   }

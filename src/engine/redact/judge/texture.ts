@@ -8,13 +8,17 @@ const FOLLOWERS =
   "t:acdefhilmoprstuwy u:abcdefgilmnoprst v:aeio w:aehinors x:ceipt y:eilmnopst z:aei";
 
 /** By the low five bits of each letter, which ignore its case. */
-const pairIndex = (text: string, first: number, second: number) =>
-  ((text.charCodeAt(first) & 31) << 5) | (text.charCodeAt(second) & 31);
+const pairIndex = (first: number, second: number) => ((first & 31) << 5) | (second & 31);
 
 const COMMON_PAIRS = new Uint8Array(1024);
 for (const row of FOLLOWERS.split(" ")) {
-  for (let follower = 2; follower < row.length; follower++) COMMON_PAIRS[pairIndex(row, 0, follower)] = 1;
+  for (let follower = 2; follower < row.length; follower++)
+    COMMON_PAIRS[pairIndex(row.charCodeAt(0), row.charCodeAt(follower))] = 1;
 }
+
+export const isCommonPair = (first: number, second: number): boolean => COMMON_PAIRS[pairIndex(first, second)] === 1;
+
+const followsCommonly = (word: string, at: number) => isCommonPair(word.charCodeAt(at - 1), word.charCodeAt(at));
 
 /** Tells one of `words`, in any case. A set is slower at turning others down, since V8 interns each that it is asked about. */
 export const oneOf = (words: string[]): RegExp => new RegExp(`^(?:${words.join("|")})$`, "i");
@@ -28,7 +32,7 @@ export const piecesOf = (text: string): string[] => text.match(PIECE) ?? [];
 function isPronounceable(piece: string): boolean {
   if (piece.length < 3 || !/[aeiouy]/i.test(piece)) return false;
   let rare = 0;
-  for (let index = 1; index < piece.length; index++) if (!COMMON_PAIRS[pairIndex(piece, index - 1, index)]) rare++;
+  for (let index = 1; index < piece.length; index++) if (!followsCommonly(piece, index)) rare++;
   return rare <= (piece.length + 1) / LETTERS_PER_RARE_PAIR;
 }
 
@@ -97,8 +101,7 @@ function oddsOfWords(text: string): number {
       if (isAbbreviation(piece)) odds += ODDS.commonPair;
       else if (piece.length <= 2) odds += ODDS.stub;
       else
-        for (let at = 1; at < piece.length; at++)
-          odds += COMMON_PAIRS[pairIndex(piece, at - 1, at)] ? ODDS.commonPair : ODDS.rarePair;
+        for (let at = 1; at < piece.length; at++) odds += followsCommonly(piece, at) ? ODDS.commonPair : ODDS.rarePair;
     });
   }
   return odds;

@@ -20,7 +20,7 @@ import {
   shellDefault,
 } from "./readers.ts";
 import type { Value } from "./reading.ts";
-import { lineBefore, matchAt } from "./rule.ts";
+import { lineBefore, matchAt, skip } from "./rule.ts";
 import { opensLine, scrambledLine } from "./scrambled.ts";
 
 const source = String.raw;
@@ -135,6 +135,19 @@ export function lineOfLabel(text: string, label: Label, joins: Joins): Span | un
     if (join !== undefined) value ??= scrambledLine(text, label.end + join.length);
   }
   return value && opensLine(text, label) ? value : undefined;
+}
+
+const NEXT_FIELD_LINE = source`\n(?:[ \t]{0,12}\d{1,7}[→\t:])?${SPACE}(?=["']?(?:${OTHER_FIELD}|${VALUE_FIELD}))`;
+const TO_FIRST_VALUE = new RegExp(
+  source`["']?[,:]?(?:${BREAK}|${SPACE})["']?${OTHER_FIELD}(?:[^\n{}<>]|${NEXT_FIELD_LINE}){0,600}?(?<=[\s,])["']?${VALUE_FIELD}["']? {0,20}[:=]${SPACE}`,
+  "iy",
+);
+
+/** Where fields run into each other, `BY_FIELD` can pass over the entry's own value. This is the first that follows. */
+export function firstValueInFields(text: string, label: Label): Value | undefined {
+  const at = skip(TO_FIRST_VALUE, text, label.end);
+  const value = at > label.end ? loosely(text, at, label) : undefined;
+  return value && !onlyIdentifies(value.text, label.name, label.meaning) ? value : undefined;
 }
 
 export function valueOfLabel(text: string, label: Label, joins: Joins): Value | undefined {

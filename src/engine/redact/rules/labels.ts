@@ -1,7 +1,7 @@
 import { withoutRemoved } from "../judge/marks.ts";
 import { asSecretName, NAME_KEYWORDS, UNSPACED_NAME } from "../judge/names.ts";
 import { isStriking } from "../judge/values.ts";
-import { joinsAfter, lineOfLabel, valueOfLabel } from "./joins.ts";
+import { firstValueInFields, joinsAfter, lineOfLabel, valueOfLabel } from "./joins.ts";
 import { valueNear, valuesInSection } from "./nearby.ts";
 import { endsInlineTag, type Label } from "./readers.ts";
 import { inFull, valueAt } from "./reading.ts";
@@ -56,8 +56,6 @@ function meansSomethingElse(text: string, start: number, name: string): boolean 
   return name === "Pw" && /\S/.test(text.charAt(start - 1));
 }
 
-const HINT_REACH = 600;
-const GENERATED_BUT_NO_RUN = /[^A-Za-z\d]{1,8}(?:[a-z\d]{14}|[A-Z\d]{14}|[^\s"']{16,200}["']|\w{0,8}\d)/y;
 const CHANGED_TO = /["']? [-=]> /y;
 const ONLY_CLOSES = /^(?:`|\*\*)[.,;]?$/;
 const NEXT_ITEM = /["']?,\s{0,40}(?=["'])|\r?\n[ \t]{0,40}- /y;
@@ -65,13 +63,11 @@ const NEXT_ITEM = /["']?,\s{0,40}(?=["'])|\r?\n[ \t]{0,40}- /y;
 export const labelledSecret: Rule = {
   id: "secret",
   keywords: NAME_KEYWORDS,
-  find(text, at, found, nextRun) {
+  find(text, at, found) {
     const { start, end, name } = nameAt(text, at);
     const known = asSecretName(name, wordBefore(text, start));
     if (!known || meansSomethingElse(text, start, name)) return end;
     const { meaning, isEveryday, isPlural, mayHeadColumn } = known;
-    // Most labels only hint, and stand in code with nothing generated near them.
-    if (meaning === "hint" && nextRun - end > HINT_REACH && !matchAt(GENERATED_BUT_NO_RUN, text, end)) return end;
     const label = { start, end, name, meaning, isEveryday, isPlural, mayHeadColumn };
     const joins = joinsAfter(text, label);
     let value = valueOfLabel(text, label, joins);
@@ -79,6 +75,8 @@ export const labelledSecret: Rule = {
     const line = lineOfLabel(text, label, joins);
     if (line && !(value?.quoted && value.start > line.start && ONLY_CLOSES.test(text.slice(value.end, line.end))))
       found(line);
+    const first = firstValueInFields(text, label);
+    if (first && !(value && value.start < first.end && first.start < value.end)) found(inFull(text, first));
     let done = end;
     if (!value) {
       valuesBelow(text, label, found);
@@ -141,6 +139,9 @@ export const labelledSecret: Rule = {
     "DefaultPassword    REG_SZ    «K{a9}42»",
     "<param-name>password</param-name>\n<param-value>«{a12}»</param-value>",
     'PASSWORD="«my_dog_has_fleas»"',
+    "password type=text value=«K{a9}42» id=a name=other value=none",
+    '- name: DB_PASSWORD\n  description: For orders (type: "postgres")\n  value: «K{a9}42»',
+    'const mapsKey: string = "«qzxkvjwpfhgybmdncrlt»";',
     "- value: «K{a9}42»\n  name: DB_PASSWORD",
     "- value: «iupb7xuci{d2}»\n  name: DB_PASSWORD",
     "- value: «sunflower»\n  key: DB_PASSWORD",
@@ -182,6 +183,7 @@ export const labelledSecret: Rule = {
     "password: hash(...args2)",
     'errors.New("password: mismatch")',
     '{ value: typed, name: "password" }',
+    '{ name: "password", id: "login" }, { name: "city", value: "Leeds2024" }',
     "- name: HOST\n  value: db01prod42\n- name: DB_PASSWORD",
     'vault.getSecret("orders2024")',
     'secret = client.get_secret("orders2024")',

@@ -28,7 +28,7 @@ const ID_MARKS = wordSet(`toolu srvtoolu mcptoolu msg msgbatch req call fc rs re
   group role rule policy model version release deployment instance resource object blob bucket folder link ref`);
 /** Public keys, addresses, content ids, and the first bytes of common files. */
 const OPEN_SHAPE =
-  /^(?:_+[ZR][NK\d]|AAAA[BCEGI]|ssh-|age1|npub1|bc1|tb1|0x|Qm|baf[ky]|12D3Koo|MII|MF[kwY]|MCow|[xyz]pub|iVBOR|R0lGOD|\/9j\/|AGFzbQ|H4sI|UEsDB|ey[JA]|G[A-Z2-7]{55}$|[A-Z]{2}[\da-f]{32}$)/;
+  /^(?:_+[ZR][NK\d]|AAAA[BCEGI]|ssh-|age1|npub1|(?:bc|tb)1[qp]|0x[\da-fA-F]{16}|Qm[1-9A-HJ-NP-Za-km-z]{44}|baf[ky]|12D3Koo|MII|MF[kwY]|MCow|[xyz]pub|iVBOR|R0lGOD|\/9j\/|AGFzbQ|H4sI|UEsDB|ey[JA]|G[A-Z2-7]{55}$|[A-Z]{2}[\da-f]{32}$)/;
 const GITHUB_NODE_ID = /^[A-Z]{1,6}_[kl][wAQ][DH][M-P]/;
 const BASE58_ADDRESS = /^(?:[1-9A-HJ-NP-Za-km-z]{33,34}|[1-9A-HJ-NP-Za-km-z]{43,44}|[1-9A-HJ-NP-Za-km-z]{87,88})$/;
 const ENDS_IN_VALUE = /[\w+/-]{20}\W{0,3}$/;
@@ -201,6 +201,8 @@ export const randomToken: Rule = {
     'search("X{U9}", "«{h32}»")',
     'accounts: ["«0x{h64}»"]',
     "Your API key has been created, copy it now: «{h32}»",
+    "Your API key has been created, copy it now: «0xS{a29}»",
+    "Your API key has been created, copy it now: «Qm{a30}»",
     "$ cat ~/.config/app/token\n«{h40}»",
   ],
   spares: [

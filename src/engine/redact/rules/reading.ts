@@ -50,7 +50,8 @@ export function bareAt(text: string, at: number): Value {
   const next = word.search(NEXT_FIELD);
   if (next >= 0) word = word.slice(0, next);
   else if (word.length === JUDGED) return valueIn(text, at, at + JUDGED, false);
-  else if (skip(/ [A-Za-z ]{2,30}=/y, text, at + word.length) > at + word.length) word = word.replace(SPACED_FIELD, "");
+  else if (word.includes(";") && skip(/ [A-Za-z ]{2,30}=/y, text, at + word.length) > at + word.length)
+    word = word.replace(SPACED_FIELD, "");
   for (let last = word.at(-1); last; last = word.at(-1)) {
     const opener = OPENERS[last];
     if (opener ? word.includes(opener) : !",;.:\\".includes(last)) break;

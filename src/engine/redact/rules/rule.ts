@@ -10,9 +10,9 @@ export interface Match {
 
 /**
  * Looks around the keyword at `at`. It must read a bounded stretch of `text`, or return the position that it read up
- * to, before which it is then not called again: that keeps the time linear. `nextRun` is where the next long run starts.
+ * to, before which it is then not called again: that keeps the time linear.
  */
-export type Finder = (text: string, at: number, found: (match: Match) => void, nextRun: number) => number | undefined;
+export type Finder = (text: string, at: number, found: (match: Match) => void) => number | undefined;
 
 export interface Rule {
   id: string;
