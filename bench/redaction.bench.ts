@@ -43,6 +43,11 @@ test.each(Object.entries(LINES))("a megabyte line of %s", async (name, unit) => 
   );
 });
 
+test("a long credential that repeats itself, inside more of the same", async () => {
+  const make = (length) => `vault login ${repeated("a1B")(length / 4)}\nsee ${repeated("a1B")(length / 2)}`;
+  expect(await growsTooFast(redact, make, 1e6)).toBe(false);
+});
+
 test("each rule's keyword and example: repeated, and before a long run", async () => {
   const { fill } = createRandom(1);
   const units = RULES.flatMap(({ keywords, catches }) => [

@@ -141,6 +141,22 @@ test("a long value that repeats itself goes from elsewhere too, though its openi
   expect(outputs[1]).toMatch(/^see (?:\[redacted:[a-z-]+#\d\])+ there$/);
 });
 
+test("long values that differ only in the middle each go whole, and no other text like them does", async () => {
+  const [unit, ending] = [seededText(1, 40), seededText(2, 24)];
+  const [other, ...values] = Array.from(
+    { length: 40 },
+    (_, seed) => unit.repeat(9) + seededText(seed + 3, 32) + ending,
+  );
+  const redactor = new Redactor({ values });
+  for (const value of values) expect(await redactor.redact(`(${unit}${value})`)).not.toContain(value.slice(360, 392));
+  expect(await redactor.redact(`see/a/${other}.js`)).toContain(other.slice(360, 392));
+});
+
+test("a password's column is found in a wide table", () =>
+  expectMarked(
+    `${"remark,".repeat(90)}password,${"remark,".repeat(90)}\n${"x,".repeat(90)}«K{a9}42»,${"x,".repeat(90)}`,
+  ));
+
 test("a team's pattern names a value that one of our rules also finds", async () => {
   const redactor = new Redactor({ patterns: [{ id: "ours", pattern: "gh._\\w+" }] });
   expect(await redactor.redact(fakeToken(1))).toBe("[redacted:ours#1]");

@@ -1,4 +1,5 @@
-// Finds the few places in a text at which a known value may stand, by a hash of a few bytes at every third position.
+// Hashes that find the few places in a text at which a known value may stand: of a few bytes at every third position,
+// and of whole stretches.
 
 export const GRAM = 6;
 export const STRIDE = 3;
@@ -41,5 +42,35 @@ export class GramFilter {
       if ((bitsOf(gram) & ~(words[gram >>> shift] as number)) === 0) positions.push(at);
     }
     return positions;
+  }
+}
+
+const BASE = 0x01000193;
+
+/** For each length, the hash of that much of `text`, and `BASE` to that power. */
+function tablesOf(text: string) {
+  const upTo = new Int32Array(text.length + 1);
+  const powers = new Int32Array(text.length + 1).fill(1, 0, 1);
+  for (let at = 0; at < text.length; at++) {
+    upTo[at + 1] = Math.imul(upTo[at] as number, BASE) + text.charCodeAt(at);
+    powers[at + 1] = Math.imul(powers[at] as number, BASE);
+  }
+  return { upTo, powers };
+}
+
+/** Tells stretches of one text apart by length and hash. Only the first takes time. */
+export class StretchHashes {
+  readonly #text: string;
+  #tables: ReturnType<typeof tablesOf> | undefined;
+
+  constructor(text: string) {
+    this.#text = text;
+  }
+
+  of(start: number, end: number): string {
+    this.#tables ??= tablesOf(this.#text);
+    const { upTo, powers } = this.#tables;
+    const before = Math.imul(upTo[start] as number, powers[end - start] as number);
+    return `${end - start} ${((upTo[end] as number) - before) | 0}`;
   }
 }

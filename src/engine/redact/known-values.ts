@@ -1,5 +1,5 @@
 import { ESCAPES, type EscapeName, undoEscapes } from "./escapes.ts";
-import { GRAM, GramFilter, gramAt, STRIDE } from "./grams.ts";
+import { GRAM, GramFilter, gramAt, STRIDE, StretchHashes } from "./grams.ts";
 import { isMixedRandom, isRandom, isWords } from "./judge/texture.ts";
 import { isDistinctive } from "./judge/values.ts";
 import { decodeLayer, type Layer } from "./layers.ts";
@@ -54,6 +54,8 @@ export class KnownValues {
   readonly #forms = new Map<string, Form>();
   readonly #anchors = new Map<number, Anchor>();
   readonly #families = new Set<string>();
+  /** The long members of families, by length and hash. To take a stretch for one wrongly only removes too much. */
+  readonly #longMembers = new Map<string, Form>();
   readonly #filter = new GramFilter(this.#anchors);
   /** A team's values that are too short to anchor. */
   readonly #short: Form[] = [];
@@ -124,6 +126,7 @@ export class KnownValues {
     }
     const free = offsets.filter((offset) => hasRoom(offset) && hasRoom(offset + 1) && hasRoom(offset + 2));
     const family = free.length === 0 && `${text.length} ${text.slice(0, ANCHOR)}`;
+    if (family && text.length > MAX_ANCHORED) this.#longMembers.set(new StretchHashes(text).of(0, text.length), form);
     if (family && !this.#families.has(family)) {
       this.#families.add(detached(family));
       anchor(0, true);
@@ -141,21 +144,28 @@ export class KnownValues {
     if (text.length < ANCHOR) return hits;
     const view = viewOf(lowBytes(text));
     let comparedUpTo: Map<Form, number> | undefined;
+    const hashes = new StretchHashes(text);
     for (const at of this.#filter.candidates(view, text.length)) {
       for (let anchor = this.#anchors.get(gramAt(view, at)); anchor; anchor = anchor.next) {
         comparedUpTo ??= new Map();
-        const hit = anchor.isForFamily ? this.#memberAt(text, at, anchor) : compare(text, at, anchor, comparedUpTo);
+        const hit = anchor.isForFamily
+          ? this.#memberAt(text, at, anchor, hashes)
+          : compare(text, at, anchor, comparedUpTo);
         if (hit) hits.push(hit);
       }
     }
     return hits;
   }
 
-  #memberAt(text: string, at: number, { form, offset }: Anchor): Hit | undefined {
+  #memberAt(text: string, at: number, { form, offset }: Anchor, hashes: StretchHashes): Hit | undefined {
     const [start, end] = [at - offset, at - offset + form.text.length];
-    // A look-up copies the whole stretch, and a long value that repeats itself would ask at every position.
-    const member = start >= 0 && end <= text.length && this.#forms.get(text.slice(start, end));
-    return member ? wholeAt(member, start) : undefined;
+    if (start < 0 || end > text.length) return undefined;
+    // A long value that repeats itself is asked for at every position, so its stretch is not copied.
+    const member =
+      end - start > MAX_ANCHORED
+        ? this.#longMembers.get(hashes.of(start, end))
+        : this.#forms.get(text.slice(start, end));
+    return member && wholeAt(member, start);
   }
 }
 

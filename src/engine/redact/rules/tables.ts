@@ -46,17 +46,18 @@ function rowAt(text: string, start: number): string {
   return ROW.exec(text.slice(start, start + MAX_ROW_LENGTH))?.[0] ?? line;
 }
 
-/** The column that `label` heads, if its line is a table's header. */
+/** The column that `label` heads, if its line is a table's header and has a line below it. */
 function columnOf(text: string, label: Label) {
   const ending = label.mayHeadColumn ? matchAt(ENDS_CELL, text, label.end) : null;
   if (!ending) return undefined;
-  const before = lineBefore(text, label.start, 300);
-  const separator = ending[1] ?? ending[2] ?? ending[3] ?? /([|│\t,;]| (?= )) ?["`]?[\w ]{0,20}$/.exec(before)?.[1];
+  const before = lineBefore(text, label.start, MAX_ROW_LENGTH);
+  const separator =
+    ending[1] ?? ending[2] ?? ending[3] ?? /([|│\t,;]| (?= )) ?["`]?[\w ]{0,20}$/.exec(before.slice(-30))?.[1];
   if (!separator) return undefined;
   const cell = CELLS[separator as keyof typeof CELLS] ?? CELLS["|"];
   const start = label.start - before.length;
-  const header = lineAfter(text, start, 600);
-  if (UNQUOTED_SYNTAX.test(header)) return undefined;
+  const header = lineAfter(text, start, MAX_ROW_LENGTH);
+  if (text[start + header.length] !== "\n" || UNQUOTED_SYNTAX.test(header)) return undefined;
   const headings = cellsOf(header, start, cell);
   const index = headings.findIndex(({ end }) => end === label.end);
   if (
