@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -210,4 +211,13 @@ describe("keys", () => {
       /^--to was given a secret key\./,
     );
   });
+});
+
+test("a bundle of many chunks, each read into the same memory, arrives whole", async () => {
+  const { space, alice, bob } = await scene();
+  const noise = createHash("shake256", { outputLength: 5e6 }).digest();
+  const draft = await makeDraft(space.root, { files: { "artifacts/noise.bin": noise } });
+  const { publication } = await alice.store.publish({ ...draft, audience: { readers: ["bob"], acceptKeys: false } });
+  const { path } = await receive({ target: publication.handle }, bob.context);
+  expect(sha256(fs.readFileSync(join(path, "artifacts/noise.bin")))).toBe(sha256(noise));
 });

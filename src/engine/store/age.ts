@@ -1,5 +1,4 @@
 // The age format, through typage. It is slow to load, so only a private hand-off imports this file.
-import { Readable } from "node:stream";
 import { Decrypter, Encrypter } from "age-encryption";
 import { ByteReader } from "../bundle/byte-reader.ts";
 import type { Context } from "../context.ts";
@@ -10,8 +9,8 @@ import { badIdentity, readIdentity } from "./identity.ts";
 const HEADER_BYTES = 64 << 10;
 const HEADER_END = "\n--- ";
 
-const webStream = (chunks: AsyncIterable<Uint8Array>) =>
-  Readable.toWeb(Readable.from(chunks, { highWaterMark: 1 })) as ReadableStream<Uint8Array>;
+/** It reads nothing ahead, and a pipe asks for a chunk only once it is done with the last. So chunks can be lent. */
+const webStream = (chunks: AsyncIterable<Uint8Array>) => ReadableStream.from(chunks) as ReadableStream<Uint8Array>;
 
 function encrypterFor(keys: string[]): Encrypter {
   const encrypter = new Encrypter();

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { fileChunks, sha256, writeMeasured } from "../../bundle/hashing.ts";
+import { lentChunks, sha256, writeMeasured } from "../../bundle/hashing.ts";
 import type { Context } from "../../context.ts";
 import { ifMissing } from "../../errors.ts";
 import { encodeStored, FORMAT, parseStored, sha256Schema } from "../../formats.ts";
@@ -23,7 +23,7 @@ export async function publishEncrypted(store: string, draft: Draft, keys: string
     withScratch(context, async (scratch) => {
       context.progress({ step: "Encrypting" });
       const file = join(scratch, "encrypted");
-      const sent = await writeMeasured(file, await encrypt(fileChunks(draft.file), keys));
+      const sent = await writeMeasured(file, await encrypt(lentChunks(draft.file), keys));
       await writeFile(memory, encodeStored(sent), { mode: OWNER_ONLY.file });
       const { sender, expires } = draft;
       return publishIn(store, { handle: codeOf(sent.sha256), file, ...sent, sender, expires }, context);

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { fileChunks } from "../../bundle/hashing.ts";
+import { fileChunks, lentChunks } from "../../bundle/hashing.ts";
 import type { Context } from "../../context.ts";
 import { Failure } from "../../errors.ts";
 import { OWNER_ONLY } from "../../scratch.ts";
@@ -18,7 +18,7 @@ export async function offerOf(draft: Draft, context: Context): Promise<Offer> {
     throw new Failure("past-limit", `A store service takes bundles of up to ${inUnits(context.limits.bundleBytes)}.`);
   }
   const md5 = createHash("md5");
-  for await (const chunk of fileChunks(draft.file, size)) md5.update(chunk);
+  for await (const chunk of lentChunks(draft.file, size)) md5.update(chunk);
   const terms = { readers: readerNames(draft.audience.readers), expires: draft.expires?.toISOString() };
   return TOOLS.overtoyou_publish.input.parse({ handle, id, title, size, sha256, md5: md5.digest("hex"), ...terms });
 }
