@@ -18,12 +18,8 @@ export class Answers {
     if (event.type === "call") {
       // A call that was interrupted is never answered, so the oldest makes room.
       if (this.#calls.size >= MAX_OPEN_CALLS) this.#calls.delete(this.#calls.keys().next().value as string);
-      this.#calls.set(
-        event.id,
-        `$ ${ending(event.command ?? event.path ?? event.tool)
-          .split("\n")
-          .at(-1)}`,
-      );
+      const asked = ending(event.command ?? event.path ?? event.tool);
+      this.#calls.set(event.id, `$ ${asked.slice(asked.lastIndexOf("\n") + 1)}`);
       return event.changes?.flatMap(written) ?? [];
     }
     if (event.type === "agent" || event.type === "question") this.#question = ending(event.text);

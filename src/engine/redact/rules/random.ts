@@ -67,7 +67,7 @@ function candidateAt(text: string, start: number, end: number): Candidate | unde
   const isMuchDivided = body.split(/[_.-]/).length > 3 + body.length / 16 && !isUuid(body.slice(0, 36));
   if (isMuchDivided || !hasGeneratedPart(body) || isPlaceholder(token)) return undefined;
   // An encoding's alphabet: chance would have repeated a character.
-  if (token.length >= 32 && new Set(token).size === token.length) return undefined;
+  if (token.length >= 32 && !/(.).*\1/.test(token)) return undefined;
   const marks = prefix
     .toLowerCase()
     .split(/[_.~|-]/)
