@@ -52,8 +52,7 @@ export class Publications {
       const earlier = await this.#records.read(place);
       if (!earlier) {
         const answer = await this.#file(place, offer, readers);
-        if (answer === "abandoned") filed++;
-        else if (answer !== "taken") return answer;
+        if (answer) return answer;
       } else if (earlier.content?.id === offer.id && (await this.#isWhole(earlier))) {
         const record = await this.#records.update(place, (old) => (old.withdrawn ? old : withReaders(old, readers)));
         if (record?.content) return { status: "published", alreadyPublished: true, publication: this.#shown(record) };
@@ -64,27 +63,33 @@ export class Publications {
     throw refusal("past-limit", offer.handle);
   }
 
-  /** The place is `taken` if another request filed something there first. */
-  async #file(
-    place: Place,
-    offer: Offer,
-    readers: Reader[],
-  ): Promise<Answer<"overtoyou_publish"> | "taken" | "abandoned"> {
+  /** Gives `undefined` if the place has been taken, as by another request. */
+  async #file(place: Place, offer: Offer, readers: Reader[]): Promise<Answer<"overtoyou_publish"> | undefined> {
     const { id, title, size, sha256, expires } = offer;
     const key = bundleKey(place, sha256);
     const uploaded = await this.#bucket.head(key);
-    // A prune may be about to delete an old upload, so one is never confirmed in the second half of its life.
-    const age = uploaded ? this.#context.now().getTime() - uploaded.modified.getTime() : 0;
-    if (age > this.#context.limits.abandonedMs / 2) return "abandoned";
+    const now = this.#context.now();
+    const blank = {
+      format: FORMAT,
+      ...place,
+      sender: this.#caller.name,
+      published: now.toISOString(),
+      readers: [],
+    } satisfies PublicationRecord;
+    // A prune may be about to delete an old upload, so none is confirmed in the second half of its life. The place stays
+    // taken, or the same hand-off could later be filed there as well.
+    if (uploaded && now.getTime() - uploaded.modified.getTime() > this.#context.limits.abandonedMs / 2) {
+      await this.#records.create(blank);
+      return undefined;
+    }
     if (uploaded?.size !== size) {
       const life = this.#context.limits.signedUrlMs;
       const headers = uploadHeaders(offer, this.#guard);
       const url = await this.#bucket.presign("PUT", this.#bucket.publicAddress(key), life, headers);
       return { status: "upload", sha256, url: url.href };
     }
-    const marker = { sender: this.#caller.name, published: this.#context.now().toISOString(), expires, readers };
-    const record: PublicationRecord = { format: FORMAT, ...place, ...marker, content: { id, title, size, sha256 } };
-    if (!(await this.#records.create(record))) return "taken";
+    const record = { ...blank, expires, readers, content: { id, title, size, sha256 } };
+    if (!(await this.#records.create(record))) return undefined;
     return { status: "published", alreadyPublished: false, publication: this.#shown(record) };
   }
 

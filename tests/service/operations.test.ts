@@ -200,8 +200,13 @@ test("an upload that a prune may take is not confirmed, and the bundle is filed 
     const caller = person(rig.provider.issuer, "dawdler");
     return new Publications(caller, rig.provider.issuer, { bucket: rig.bucket, guard: {} }, later).publish(offer);
   };
-  expect(await publishAfter(23)).toMatchObject({ status: "upload", url: expect.stringContaining("-2.") });
-  expect(await publishAfter(11)).toMatchObject({ status: "published", publication: { handle: offer.handle } });
+  const elsewhere = { status: "upload", url: expect.stringContaining("-2.") };
+  expect(await publishAfter(23)).toMatchObject(elsewhere);
+  const { owner } = person(rig.provider.issuer, "dawdler");
+  const nextWeek = plainContext({ now: () => new Date(Date.now() + 7 * 86_400_000) });
+  expect(await prune(rig.bucket, { owner, dryRun: false }, nextWeek)).toEqual({ expired: [], leftovers: 1 });
+  expect(await publishAfter(0)).toMatchObject(elsewhere);
+  expect(await (await rig.storeFor("dawdler")).list()).toEqual([]);
 });
 
 describe("a copy does not start", () => {
