@@ -79,9 +79,9 @@ const stream = (content, entries) => {
 
 /**
  * A one-page PDF whose catalogue, page and properties lie in a compressed stream, where only a reader of PDF sees them.
- * `attached` is the content of object 7, a file.
+ * `attached` is the content of object 7, a file, and `file` is that object as it is stored.
  */
-export function packedPdf({ catalogue = "", page = "", properties = "", attached = "" }) {
+export function packedPdf({ catalogue = "", page = "", properties = "", attached = "", file: stored = undefined }) {
   const packed = [
     `<</Type/Catalog/Pages 2 0 R${catalogue}>>`,
     "<</Type/Pages/Kids[3 0 R]/Count 1>>",
@@ -92,7 +92,7 @@ export function packedPdf({ catalogue = "", page = "", properties = "", attached
   const index = packed.map((_, at) => `${at + 1} ${packed.slice(0, at).join("").length} `).join("");
   const streams = [
     stream("BT /F 8 Tf 20 700 Td (Hello) Tj ET", ""),
-    stream(attached + " filler".repeat(50), "/Type/EmbeddedFile"),
+    stored ?? stream(attached + " filler".repeat(50), "/Type/EmbeddedFile"),
     stream(index + packed.join(""), `/Type/ObjStm/N ${packed.length}/First ${index.length}`),
   ];
   const rows = [[0, 0, 0, 255], ...packed.map((_, at) => [2, 0, 8, at])];

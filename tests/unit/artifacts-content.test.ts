@@ -26,6 +26,21 @@ const NOTES = "<</Type/Filespec/F(notes.txt)/EF<</F 7 0 R>>>>";
 const attaching = (file) => `/Names<</EmbeddedFiles<</Names[(notes.txt) ${file}]>>>>`;
 const annotated = (entries, attached) => packedPdf({ page: `/Annots[<</Rect[10 10 30 30]${entries}>>]`, attached });
 
+const EMBEDDED = "/Type/EmbeddedFile";
+const UNLISTED = { within: "unlisted file" };
+const unlisted = (entries, data) =>
+  packedPdf({ file: `<<${entries}/Length ${data.length}>>\nstream\n${data.toString("latin1")}\nendstream` });
+const deflated = (entries, text) => unlisted(`${entries}/Filter/FlateDecode`, deflateSync(text + FILLER));
+
+test("a PDF's unlisted file is not refused for how it is stored, and is reported if it cannot be read", async () => {
+  const inHex = unlisted(`${EMBEDDED}/Filter/ASCIIHexDecode`, Buffer.from("6869>"));
+  expect(await inspect(inHex)).toEqual({ objections: [], unscanned: ["unlisted file"] });
+  const opensLikeZlib = unlisted(EMBEDDED, Buffer.from("80,90,100\n"));
+  const lacksChecksum = unlisted(`${EMBEDDED}/Filter/FlateDecode`, deflateSync(FILLER).subarray(0, -4));
+  for (const file of [opensLikeZlib, lacksChecksum])
+    expect(await inspect(file)).toEqual({ objections: [], unscanned: [] });
+});
+
 function withoutSignature(archive) {
   const header = archive.subarray(0, 512).fill(0, 257).fill(" ", 148, 156);
   header.write(`${header.reduce((sum, byte) => sum + byte, 0).toString(8)}\0`.padStart(7, "0"), 148);
@@ -86,7 +101,10 @@ describe("a credential is found, and its harmless twin passes, in", () => {
       (value) => annotated(`/Subtype/FileAttachment/FS ${NOTES}`, value),
       { within: "notes.txt" },
     ],
-    ["a file in a PDF that nothing lists", (attached) => packedPdf({ attached }), { within: "unlisted file" }],
+    ["a file in a PDF that nothing lists", (attached) => packedPdf({ attached }), UNLISTED],
+    ["the same, a gzip stored as it is", (value) => unlisted(EMBEDDED, packed(value)), UNLISTED],
+    ["the same, of a type with `obj` in it", (value) => deflated(`${EMBEDDED}/Subtype/model#2Fobj`, value), UNLISTED],
+    ["the same, of no type", (value) => deflated("/Own<</EF<</F 7 0 R>>>>", value), UNLISTED],
     ["saved mail", (value) => `Content-Transfer-Encoding: quoted-printable\n\n${fragments(value).join("=\r\n")}`, {}],
     ["a mail's attachment", (value) => mail(docx(fragments(value))), { within: "attachment 1 > word/document.xml" }],
     ["a tar from before POSIX", (value) => tar({ "a.gz": packed(value) }).then(withoutSignature), { within: "a.gz" }],

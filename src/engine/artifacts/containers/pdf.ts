@@ -1,7 +1,7 @@
 import { getDocumentProxy } from "unpdf";
 import { sha256 } from "../../bundle/hashing.ts";
 import { beside, encrypted, type OpenContainer } from "./container.ts";
-import { deflatedFiles, measureStreams } from "./pdf-streams.ts";
+import { measureStreams, storedFiles } from "./pdf-streams.ts";
 import { drawnText, type Pdf, rejoinedWords, shownText } from "./pdf-text.ts";
 
 /** PDF.js would print its warnings on stdout. */
@@ -84,8 +84,15 @@ export default (async function* (bytes, allowance) {
       yield content ? { name: filename, bytes: Buffer.from(content) } : { name: filename, picture: true };
     }
     // PDF.js gives one file for each name, and none that only a clip or an archiving profile refers to.
-    for (const file of deflatedFiles(bytes))
-      if (!listed.has(sha256(file))) yield { name: "unlisted file", bytes: file };
+    const unmatched = new Set(listed);
+    let undecoded = 0;
+    for (const file of storedFiles(bytes, allowance)) {
+      const hash = file && sha256(file);
+      if (!file || !hash) undecoded++;
+      else if (listed.has(hash)) unmatched.delete(hash);
+      else yield { name: "unlisted file", bytes: file };
+    }
+    if (undecoded > unmatched.size) yield { name: "unlisted file", picture: true };
     const end = bytes.lastIndexOf(END_MARK);
     if (end >= 0) yield* beside(bytes.subarray(end + END_MARK.length));
   } finally {
