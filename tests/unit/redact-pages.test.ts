@@ -120,6 +120,13 @@ test.each([
   "Your API key has been created, copy it now: «K{a39}»\nisOnDefaultBranch isOnDefaultBranch",
 ])("a program's long name hides nothing beside it: %j", (template) => expectMarked(template));
 
+test("a long name and a tilde do not hide the token after them", async () => {
+  for (let seed = 0; seed < 200; seed++) {
+    const body = seededText(seed, 40);
+    expect(await new Redactor().redact(`APPLICATIONPRODUCTION~acme_${body}`)).not.toContain(body);
+  }
+});
+
 test.each([
   "password id=1 type=text class=a name=b enabled=1 secure=1 sensitive=1 value=«sunflower42»",
   "DB_PASSWORD:\n  Type: String\n  NoEcho: true\n  Description: Hostname: a. Name: b. Username: c. Type: d.\n  Default: «{a14}»",
@@ -151,6 +158,18 @@ test("long values that differ only in the middle each go whole, and no other tex
   for (const value of values) expect(await redactor.redact(`(${unit}${value})`)).not.toContain(value.slice(360, 392));
   expect(await redactor.redact(`see/a/${other}.js`)).toContain(other.slice(360, 392));
 });
+
+test.each([1, 3])("of %i long values that repeat themselves, the part that differs goes too", async (amount) => {
+  const values = Array.from({ length: amount }, (_, seed) => "ab".repeat(150) + seededText(seed, 9) + "ab".repeat(70));
+  for (const lead of ["", "ab", "x abab"]) {
+    expect(await new Redactor({ values }).redact(lead + values[0])).not.toContain(seededText(0, 9));
+  }
+});
+
+test("each of a table's secret columns is read to its own end", () =>
+  expectMarked(
+    "user,password,api_key,wifi key,note\ndana,«K{a9}42»,«{a32}»,«K{a9}42»,\nlee,,«{a32}»,,\nkim,«K{a9}42»,none,«K{a9}42»,",
+  ));
 
 test("a password's column is found in a wide table", () =>
   expectMarked(

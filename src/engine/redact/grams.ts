@@ -47,12 +47,21 @@ export class GramFilter {
 
 const BASE = 0x01000193;
 
+const extended = (hash: number, code: number) => (Math.imul(hash, BASE) + code) | 0;
+
+/** What `StretchHashes` gives for a stretch that is this text. */
+export function hashOfWhole(text: string): string {
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) hash = extended(hash, text.charCodeAt(at));
+  return `${text.length} ${hash}`;
+}
+
 /** For each length, the hash of that much of `text`, and `BASE` to that power. */
 function tablesOf(text: string) {
   const upTo = new Int32Array(text.length + 1);
   const powers = new Int32Array(text.length + 1).fill(1, 0, 1);
   for (let at = 0; at < text.length; at++) {
-    upTo[at + 1] = Math.imul(upTo[at] as number, BASE) + text.charCodeAt(at);
+    upTo[at + 1] = extended(upTo[at] as number, text.charCodeAt(at));
     powers[at + 1] = Math.imul(powers[at] as number, BASE);
   }
   return { upTo, powers };

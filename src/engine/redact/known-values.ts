@@ -1,5 +1,5 @@
 import { ESCAPES, type EscapeName, undoEscapes } from "./escapes.ts";
-import { GRAM, GramFilter, gramAt, STRIDE, StretchHashes } from "./grams.ts";
+import { GRAM, GramFilter, gramAt, hashOfWhole, STRIDE, StretchHashes } from "./grams.ts";
 import { isMixedRandom, isRandom, isWords } from "./judge/texture.ts";
 import { isDistinctive } from "./judge/values.ts";
 import { decodeLayer, type Layer } from "./layers.ts";
@@ -54,8 +54,8 @@ export class KnownValues {
   readonly #forms = new Map<string, Form>();
   readonly #anchors = new Map<number, Anchor>();
   readonly #families = new Set<string>();
-  /** The long members of families, by length and hash. To take a stretch for one wrongly only removes too much. */
-  readonly #longMembers = new Map<string, Form>();
+  /** The long forms, by length and hash. To take a stretch for one wrongly only removes too much. */
+  readonly #longForms = new Map<string, Form>();
   readonly #filter = new GramFilter(this.#anchors);
   /** A team's values that are too short to anchor. */
   readonly #short: Form[] = [];
@@ -105,6 +105,7 @@ export class KnownValues {
     if (this.#forms.has(text)) return;
     const form = { text: text === known.value ? known.value : detached(text), known, fragmentsFrom };
     this.#forms.set(form.text, form);
+    if (text.length > LONG_FRAGMENT) this.#longForms.set(hashOfWhole(text), form);
     if (text.length < ANCHOR) {
       this.#short.push(form);
       return;
@@ -126,7 +127,6 @@ export class KnownValues {
     }
     const free = offsets.filter((offset) => hasRoom(offset) && hasRoom(offset + 1) && hasRoom(offset + 2));
     const family = free.length === 0 && `${text.length} ${text.slice(0, ANCHOR)}`;
-    if (family && text.length > MAX_ANCHORED) this.#longMembers.set(new StretchHashes(text).of(0, text.length), form);
     if (family && !this.#families.has(family)) {
       this.#families.add(detached(family));
       anchor(0, true);
@@ -143,27 +143,32 @@ export class KnownValues {
     }
     if (text.length < ANCHOR) return hits;
     const view = viewOf(lowBytes(text));
-    let comparedUpTo: Map<Form, number> | undefined;
+    const comparedUpTo = new Map<Form, number>();
+    /** A long piece can be out of step with the whole, which `compare` then passes over. Such a form is looked up. */
+    const lookedUpTo = new Map<Form, number>();
     const hashes = new StretchHashes(text);
     for (const at of this.#filter.candidates(view, text.length)) {
       for (let anchor = this.#anchors.get(gramAt(view, at)); anchor; anchor = anchor.next) {
-        comparedUpTo ??= new Map();
-        const hit = anchor.isForFamily
-          ? this.#memberAt(text, at, anchor, hashes)
-          : compare(text, at, anchor, comparedUpTo);
-        if (hit) hits.push(hit);
+        const { form, offset, isForFamily } = anchor;
+        const isLookedUp = isForFamily || at - offset > (lookedUpTo.get(form) ?? text.length);
+        const whole = isLookedUp ? this.#formAt(text, at, anchor, hashes) : undefined;
+        const hit = whole ?? (isForFamily ? undefined : compare(text, at, anchor, comparedUpTo));
+        if (!hit) continue;
+        hits.push(hit);
+        if (whole) lookedUpTo.set(form, whole.start);
+        else if (hit.rank > RANK && hit.end - hit.start >= LONG_FRAGMENT) lookedUpTo.getOrInsert(form, -1);
       }
     }
     return hits;
   }
 
-  #memberAt(text: string, at: number, { form, offset }: Anchor, hashes: StretchHashes): Hit | undefined {
+  #formAt(text: string, at: number, { form, offset }: Anchor, hashes: StretchHashes): Hit | undefined {
     const [start, end] = [at - offset, at - offset + form.text.length];
     if (start < 0 || end > text.length) return undefined;
     // A long value that repeats itself is asked for at every position, so its stretch is not copied.
     const member =
-      end - start > MAX_ANCHORED
-        ? this.#longMembers.get(hashes.of(start, end))
+      end - start > LONG_FRAGMENT
+        ? this.#longForms.get(hashes.of(start, end))
         : this.#forms.get(text.slice(start, end));
     return member && wholeAt(member, start);
   }

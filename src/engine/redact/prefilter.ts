@@ -36,6 +36,8 @@ export const MIN_RUN_LENGTH = 16;
 const UNBROKEN = 20;
 /** Shares of characters that carry a word on. Random text has about a fifth. */
 const [CHOPPY, FLUENT] = [0.4, 0.7];
+/** With more characters that do not, a long name could hide a token. */
+const MOST_BREAKS = 10;
 
 /** Names and paths change case once a word. What is random or encoded does so every few characters, or never. */
 function isBusy(bytes: Uint8Array, start: number, end: number, isContinued: boolean): boolean {
@@ -57,7 +59,8 @@ function isBusy(bytes: Uint8Array, start: number, end: number, isContinued: bool
     if (part > longestPart) longestPart = part;
     previous = byte;
   }
-  if (!isContinued && digits === 0 && fluent >= FLUENT * (end - start)) return false;
+  if (!isContinued && digits === 0 && fluent >= Math.max(FLUENT * (end - start), end - start - MOST_BREAKS))
+    return false;
   const isChoppy = changes > 0 && end - start >= UNBROKEN && fluent < CHOPPY * (end - start);
   return changes * 6 >= end - start || longestPart >= UNBROKEN || isChoppy;
 }

@@ -8,7 +8,7 @@ import { randomToken } from "./random.ts";
 import { RECOVERY_RULES } from "./recovery.ts";
 import type { Rule } from "./rule.ts";
 import { SHAPE_RULES } from "./shapes.ts";
-import { TABLE_RULES } from "./tables.ts";
+import { SQL_RULES } from "./sql.ts";
 import { VENDOR_RULES } from "./vendors.ts";
 
 /** Where two rules find the same value, the earlier one names it. */
@@ -21,7 +21,7 @@ export const RULES: readonly Rule[] = [
   ...COMMAND_RULES,
   ...LOGIN_RULES,
   labelledSecret,
-  ...TABLE_RULES,
+  ...SQL_RULES,
   ...NEARBY_RULES,
   randomToken,
 ];

@@ -35,9 +35,11 @@ const VALUE_FIELD = source`(?:(?:parameter|option|default|string|secret|current)
 const IS = source`(?:is|was|are|be|to|as|ist|lautet|est|es|é|è|är|er|on|je|jest|adalah|là|это|[—–-])`;
 const BY_SIGN = source`${CLOSE}${SPACE}${SIGN}${SPACE}(?=\S)`;
 const OTHER_FIELD = source`(?:type|description|sensitive|noecho|secure|id|class|name|enabled)["']? {0,20}[:=]`;
-/** Unquoted, it ends with its line or else before the next field. Any more ways to divide the text would take seconds. */
-const FIELD_TEXT = source`(?: ?(?=")|)(?:"[^"\n]{0,200}"|[^\n",]{0,200}(?=[\n,])|(?:(?!${OTHER_FIELD})[^\n",]){0,200}(?<![ \t])(?![ \t]{0,60}\r?\n))`;
-const BY_FIELD = source`["']?(?:[,:]| ?\{)?(?:(?:${BREAK}|${SPACE})["']?${OTHER_FIELD}${FIELD_TEXT},?){0,10}(?:${BREAK}|${SPACE})-{0,2}["']?(?:[a-z]{1,12}:)?${VALUE_FIELD}["']?(?: {0,20}[:=]${SPACE}| (?=\S))`;
+const GAP = source`(?:${BREAK}|${SPACE})`;
+const OPENS_FIELD = source`${GAP}["']?${OTHER_FIELD}[^\n",]{0,200}`;
+/** Only the last field can end just anywhere. Any more ways to divide the text among them would take seconds. */
+const OTHER_FIELDS = source`(?:${OPENS_FIELD}(?:(?<!\()"[^"\n]{0,200}",?|,|(?=\n))){0,10}(?:${OPENS_FIELD}(?<![ \t]))?`;
+const BY_FIELD = source`["']?(?:[,:]| ?\{)?${OTHER_FIELDS}${GAP}-{0,2}["']?(?:[a-z]{1,12}:)?${VALUE_FIELD}["']?(?: {0,20}[:=]${SPACE}| (?=\S))`;
 /** Past two tags, only those that style a text leave it next to its label. */
 const LEAVES_ELEMENT = source`(?:(?:<\/${INLINE}>){2,7})?(?:<\/\w{1,12}>\s{0,80}){1,2}`;
 const ATTRIBUTES = source`(?: [^<>\n]{0,80})?`;
@@ -139,7 +141,7 @@ export function lineOfLabel(text: string, label: Label, joins: Joins): Span | un
 
 const NEXT_FIELD_LINE = source`\n(?:[ \t]{0,12}\d{1,7}[→\t:])?${SPACE}(?=["']?(?:${OTHER_FIELD}|${VALUE_FIELD}))`;
 const TO_FIRST_VALUE = new RegExp(
-  source`["']?[,:]?(?:${BREAK}|${SPACE})["']?${OTHER_FIELD}(?:[^\n{}<>]|${NEXT_FIELD_LINE}){0,600}?(?<=[\s,])["']?${VALUE_FIELD}["']? {0,20}[:=]${SPACE}`,
+  source`["']?[,:]?${GAP}["']?${OTHER_FIELD}(?:(?!\);|\w\(["'])[^\n{}<>]|${NEXT_FIELD_LINE}){0,600}?(?<=[\s,])["']?${VALUE_FIELD}["']? {0,20}[:=]${SPACE}`,
   "iy",
 );
 

@@ -1,11 +1,12 @@
 import { withoutRemoved } from "../judge/marks.ts";
 import { asSecretName, NAME_KEYWORDS, UNSPACED_NAME } from "../judge/names.ts";
 import { isStriking } from "../judge/values.ts";
+import type { Span } from "../spans.ts";
 import { firstValueInFields, joinsAfter, lineOfLabel, valueOfLabel } from "./joins.ts";
 import { valueNear, valuesInSection } from "./nearby.ts";
 import { endsInlineTag, type Label } from "./readers.ts";
 import { inFull, valueAt } from "./reading.ts";
-import { lineAfter, lineBefore, matchAt, type Rule, skip } from "./rule.ts";
+import { lineAfter, lineBefore, type Match, matchAt, type Rule, skip } from "./rule.ts";
 import { valuesBelow } from "./tables.ts";
 
 const MAX_NAME_LENGTH = 80;
@@ -60,42 +61,68 @@ const CHANGED_TO = /["']? [-=]> /y;
 const ONLY_CLOSES = /^(?:`|\*\*)[.,;]?$/;
 const NEXT_ITEM = /["']?,\s{0,40}(?=["'])|\r?\n[ \t]{0,40}- /y;
 
+function labelAt(text: string, { start, end, name }: ReturnType<typeof nameAt>): Label | undefined {
+  const known = asSecretName(name, wordBefore(text, start));
+  if (!known || meansSomethingElse(text, start, name)) return undefined;
+  const { meaning, isEveryday, isPlural, mayHeadColumn } = known;
+  return { start, end, name, meaning, isEveryday, isPlural, mayHeadColumn };
+}
+
+/** Reports all that `label` names, and returns the stretch of the values that are joined to it. */
+function readLabel(text: string, label: Label, found: (match: Match) => void): Span | undefined {
+  const joins = joinsAfter(text, label);
+  let value = valueOfLabel(text, label, joins);
+  // Either reading may be the password, so both are learned. Quotes or emphasis around all of it are no part of it.
+  const line = lineOfLabel(text, label, joins);
+  if (line && !(value?.quoted && value.start > line.start && ONLY_CLOSES.test(text.slice(value.end, line.end))))
+    found(line);
+  const first = firstValueInFields(text, label);
+  if (first && !(value && value.start < first.end && first.start < value.end)) found(inFull(text, first));
+  if (!value) {
+    valuesBelow(text, label, found);
+    valuesInSection(text, label, found);
+  }
+  // What is set off in tags may be a user's name or a remark, with the password still to come.
+  if (!value || endsInlineTag(text, value)) {
+    const near = label.isEveryday ? undefined : valueNear(text, label);
+    if (near) found(near);
+  }
+  if (!value) return undefined;
+  const joined = { start: value.start, end: value.end };
+  do {
+    const span = inFull(text, value);
+    found({ ...span, value: withoutRemoved(text.slice(span.start, span.end)) });
+    joined.end = span.end;
+    const comma = matchAt(label.isPlural ? NEXT_ITEM : CHANGED_TO, text, span.end);
+    value = comma ? valueAt(text, span.end + comma[0].length) : undefined;
+  } while (value && isStriking(value.text, label.meaning));
+  return joined;
+}
+
+function readLabelsIn(text: string, { start, end }: Span, found: (match: Match) => void): void {
+  for (let at = start; at < end;) {
+    const name = nameAt(text, at);
+    const label = name.end > at ? labelAt(text, name) : undefined;
+    if (label) readLabel(text, label, found);
+    at = Math.max(at + 1, name.end);
+  }
+}
+
+const endsInLabel = (text: string, { start, end }: Span) =>
+  /[:=]/.test(text.charAt(end)) || (text[end] === " " && startOfName(text, end, MAX_NAME_LENGTH) > start);
+
 export const labelledSecret: Rule = {
   id: "secret",
   keywords: NAME_KEYWORDS,
   find(text, at, found) {
-    const { start, end, name } = nameAt(text, at);
-    const known = asSecretName(name, wordBefore(text, start));
-    if (!known || meansSomethingElse(text, start, name)) return end;
-    const { meaning, isEveryday, isPlural, mayHeadColumn } = known;
-    const label = { start, end, name, meaning, isEveryday, isPlural, mayHeadColumn };
-    const joins = joinsAfter(text, label);
-    let value = valueOfLabel(text, label, joins);
-    // Either reading may be the password, so both are learned. Quotes or emphasis around all of it are no part of it.
-    const line = lineOfLabel(text, label, joins);
-    if (line && !(value?.quoted && value.start > line.start && ONLY_CLOSES.test(text.slice(value.end, line.end))))
-      found(line);
-    const first = firstValueInFields(text, label);
-    if (first && !(value && value.start < first.end && first.start < value.end)) found(inFull(text, first));
-    let done = end;
-    if (!value) {
-      valuesBelow(text, label, found);
-      valuesInSection(text, label, found);
-    }
-    // What is set off in tags may be a user's name or a remark, with the password still to come.
-    if (!value || endsInlineTag(text, value)) {
-      const near = isEveryday ? undefined : valueNear(text, label);
-      if (near) found(near);
-    }
-    while (value) {
-      const span = inFull(text, value);
-      found({ ...span, value: withoutRemoved(text.slice(span.start, span.end)) });
-      done = span.end;
-      const comma = matchAt(isPlural ? NEXT_ITEM : CHANGED_TO, text, done);
-      value = comma ? valueAt(text, done + comma[0].length) : undefined;
-      if (value && !isStriking(value.text, meaning)) break;
-    }
-    return done;
+    const name = nameAt(text, at);
+    const label = labelAt(text, name);
+    const joined = label && readLabel(text, label, found);
+    if (!joined) return name.end;
+    // A value's own words are no labels. Those on the way to it are, and its last can be.
+    readLabelsIn(text, { start: name.end, end: joined.start }, found);
+    if (endsInLabel(text, joined)) readLabelsIn(text, { start: joined.end - 1, end: joined.end }, found);
+    return joined.end;
   },
   catches: [
     "DB_PASSWORD=«{a12}»\nDB_HOST=db",
@@ -139,6 +166,11 @@ export const labelledSecret: Rule = {
     "DefaultPassword    REG_SZ    «K{a9}42»",
     "<param-name>password</param-name>\n<param-value>«{a12}»</param-value>",
     'PASSWORD="«my_dog_has_fleas»"',
+    'token = login(password="«{a12}»") or "«{a32}»"',
+    "- name: API_TOKEN\n  description: password is «K{a9}42»\n  value: «{a32}»",
+    "key for db: «{U16}/password»: «{a12}»",
+    "key for db: «{U16}/password» is «K{a9}42»",
+    "docker run -e DB_PASSWORD=«{w9}-secret-pw» mysql:8.0",
     "password type=text value=«K{a9}42» id=a name=other value=none",
     '- name: DB_PASSWORD\n  description: For orders (type: "postgres")\n  value: «K{a9}42»',
     'const mapsKey: string = "«qzxkvjwpfhgybmdncrlt»";',
@@ -182,6 +214,8 @@ export const labelledSecret: Rule = {
     "password: sk-{a6}...{a4}",
     "password: hash(...args2)",
     'errors.New("password: mismatch")',
+    'add("--password", type=str); add("--model", default="resnet50v2")',
+    "#define OBJ_smartcard_login          1L,3L,6L,1L,4L,1L,311L,20L,2L,2L",
     '{ value: typed, name: "password" }',
     '{ name: "password", id: "login" }, { name: "city", value: "Leeds2024" }',
     "- name: HOST\n  value: db01prod42\n- name: DB_PASSWORD",

@@ -188,7 +188,9 @@ export const randomToken: Rule = {
     if (end - at < LENGTH.least || end - at > LENGTH.most) return end;
     const detached = /[.~|]/.test(text.charAt(at - 1)) ? DETACHED_PREFIX.exec(lineBefore(text, at, 28))?.[0] : "";
     const start = skip(/^[+-]/my, text, at) - (detached?.length ?? 0);
-    if (isToken(text, start, end)) found({ start, end });
+    // What is no token as a whole can still have one as a later part.
+    if (!isToken(text, start, end)) return undefined;
+    found({ start, end });
     return end;
   },
   catches: [

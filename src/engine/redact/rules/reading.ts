@@ -84,6 +84,7 @@ export const restOf = (value: Value, offset: number): Value => ({
 const EXPRESSION =
   /^[!&*@$#~+:-]{0,2}[A-Za-z_$][\w$]*(?:[([<{]|\??\.[A-Za-z_$#(]|!\.|!\(|::|->|[?,;=)}]|\+\+)|^(?:[*&]*[()[\]{}<>]|\/.*[/\\[(]|[!-]+\w{1,2}\b|\d+[,;)}?:\]]|0x[\da-f]{1,8}\b|\\|\.\w|[=>?|])/i;
 const CONSTANT = /^[([{]?(?:0x[\da-f]{1,8}|(?:0x[\da-f]+|\d+)[ul]{1,3}|\d+<<\d+)\)?$/i;
+const NUMBERS = /^(?:(?:0x[\da-f]+|\d+)[ul]{0,3}(?:,|$)){6,}$/i;
 const LONG_NAME = /^_*[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+){2,}$/;
 /** Pairs of characters that expressions do not have. */
 const NO_SYNTAX = /[A-Za-z\d)*+%^&!][@#]|[A-Za-z\d)]![\w$%^&*+]|[%^&!@][,;)%^]|[(,;*+]\^|[(,;]%\W/;
@@ -93,7 +94,7 @@ const CHAIN = /^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$#][\w$]*)+/;
 export function isCode(value: string): boolean {
   if (/^[a-z\d]{6}\.[a-z\d]{16}$/.test(value) && isRandom(value)) return false;
   if (CONSTANT.test(value) || (LONG_NAME.test(value) && wordShare(value) > 0.4 && !/\d{4}$/.test(value))) return true;
-  if (!EXPRESSION.test(value)) return false;
+  if (!EXPRESSION.test(value)) return NUMBERS.test(value);
   if (value.length >= 8 && NO_SYNTAX.test(value) && isMixedRandom(value)) return false;
   if (/^[\w$.]*\([\w$.]*$|^\w+::/.test(value) && !isMixedRandom(value)) return true;
   if (hasRandomStretch(value) && value.length <= 64 && !/[([{"']$|\(\)|=[^=]/.test(value)) return false;

@@ -1,10 +1,10 @@
-// Values that stand apart from their name: in a column, or in the same place of another list.
-import { asSecretName, meaningOf } from "../judge/names.ts";
+// Values that stand below their name, in a column.
+import { asSecretName, type Meaning } from "../judge/names.ts";
 import { isCredential, isStriking } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
 import type { Label } from "./readers.ts";
 import { isCode } from "./reading.ts";
-import { lineAfter, lineBefore, type Match, matchAt, type Rule } from "./rule.ts";
+import { lineAfter, lineBefore, type Match, matchAt } from "./rule.ts";
 
 const MAX_ROW_LENGTH = 2048;
 const MAX_GAPS = 3;
@@ -46,90 +46,124 @@ function rowAt(text: string, start: number): string {
   return ROW.exec(text.slice(start, start + MAX_ROW_LENGTH))?.[0] ?? line;
 }
 
-/** The column that `label` heads, if its line is a table's header and has a line below it. */
-function columnOf(text: string, label: Label) {
-  const ending = label.mayHeadColumn ? matchAt(ENDS_CELL, text, label.end) : null;
+/** Where a line starts, and what would divide it into cells. */
+interface Line {
+  start: number;
+  separator: string;
+}
+
+/** The line in which a name ends a cell. */
+function lineOf(text: string, { start, end }: Span): Line | undefined {
+  const ending = matchAt(ENDS_CELL, text, end);
   if (!ending) return undefined;
-  const before = lineBefore(text, label.start, MAX_ROW_LENGTH);
+  const before = lineBefore(text, start, MAX_ROW_LENGTH);
   const separator =
     ending[1] ?? ending[2] ?? ending[3] ?? /([|│\t,;]| (?= )) ?["`]?[\w ]{0,20}$/.exec(before.slice(-30))?.[1];
-  if (!separator) return undefined;
-  const cell = CELLS[separator as keyof typeof CELLS] ?? CELLS["|"];
-  const start = label.start - before.length;
+  return separator ? { start: start - before.length, separator } : undefined;
+}
+
+interface Table {
+  cell: RegExp;
+  headings: Cell[];
+  listsAccounts: boolean;
+  firstRow: number;
+  /** Those that were read. */
+  columns: Column[];
+}
+
+interface Column {
+  index: number;
+  meaning: "password" | "hint";
+  /** Rows in a row that may not be the table's. */
+  gaps: number;
+  secrets: Span[];
+}
+
+/** The table that a line heads, if it is a header and has a line below it. */
+function tableUnder(text: string, { start, separator }: Line): Table | undefined {
   const header = lineAfter(text, start, MAX_ROW_LENGTH);
   if (text[start + header.length] !== "\n" || UNQUOTED_SYNTAX.test(header)) return undefined;
+  const cell = CELLS[separator as keyof typeof CELLS] ?? CELLS["|"];
   const headings = cellsOf(header, start, cell);
-  const index = headings.findIndex(({ end }) => end === label.end);
-  if (
-    index < 0 ||
-    headings.filter((each) => each.text).length < 2 ||
-    !headings.every((each) => HEADING.test(each.text))
-  )
+  if (headings.filter((each) => each.text).length < 2 || !headings.every((each) => HEADING.test(each.text)))
     return undefined;
   const listsAccounts = separator !== " " && ACCOUNT.test(header) && !header.includes(", ");
-  return { cell, index, width: headings.length, listsAccounts, firstRow: start + header.length + 1 };
+  return { cell, headings, listsAccounts, firstRow: start + header.length + 1, columns: [] };
 }
+
+/** Each name in a line asks about that line in turn, so this remembers the last answer. */
+function remembering(): typeof tableUnder {
+  let last: (Line & { text: string; table: Table | undefined }) | undefined;
+  return (text, line) => {
+    if (last?.start !== line.start || last.separator !== line.separator || last.text !== text)
+      last = { ...line, text, table: tableUnder(text, line) };
+    last.text = text;
+    return last.table;
+  };
+}
+
+const [tableOfLabel, tableOfCell] = [remembering(), remembering()];
+
+const lastName = (cell: string) => /[\w.-]+$|[^\s\d]*$/.exec(cell.slice(-80))?.[0] ?? "";
 
 /** Whether the cell's row is read as a header in its turn. */
 function headsColumn(text: string, { end, text: cell }: Cell): boolean {
-  const name = /[\w.-]+$|[^\s\d]*$/.exec(cell.slice(-80))?.[0] ?? "";
-  const known = asSecretName(name);
-  return known !== null && columnOf(text, { start: end - name.length, end, name, ...known }) !== undefined;
+  const name = lastName(cell);
+  const line = asSecretName(name)?.mayHeadColumn && lineOf(text, { start: end - name.length, end });
+  return Boolean(line && tableOfCell(text, line)?.headings.some((heading) => heading.end === end));
 }
+
+/** Returns whether the column goes on below these cells. */
+function readCell(text: string, { headings, listsAccounts }: Table, column: Column, cells: Cell[]): boolean {
+  const value = cells[column.index];
+  if (!value || headsColumn(text, value)) return false;
+  // Past a blank line, the table may have ended.
+  const isSure = column.gaps === 0 && cells.length >= headings.length;
+  const isSecret = isSure
+    ? isCredential(value.text, column.meaning, listsAccounts ? "firm" : "loose")
+    : isStriking(value.text, column.meaning);
+  if (isSecret && !isCode(value.text)) column.secrets.push(value);
+  if (isSecret) column.gaps = 0;
+  else if (!isSure) column.gaps++;
+  return column.gaps <= MAX_GAPS;
+}
+
+function readColumns(text: string, table: Table, columns: Column[]): void {
+  let open = columns;
+  for (let start = table.firstRow, row = ""; text[start - 1] === "\n" && open.length > 0; start += row.length + 1) {
+    row = rowAt(text, start);
+    if (row.trim() === "") open = open.filter((column) => ++column.gaps <= MAX_GAPS);
+    if (row.trim() === "" || RULING.test(row)) continue;
+    const cells = cellsOf(row, start, table.cell);
+    if (cells.findLastIndex((cell) => cell.text) >= table.headings.length) break;
+    open = open.filter((column) => readCell(text, table, column, cells));
+  }
+  table.columns.push(...columns);
+}
+
+const columnAt = (index: number, meaning: Meaning): Column => ({
+  index,
+  meaning: meaning === "password" ? meaning : "hint",
+  gaps: 0,
+  secrets: [],
+});
+
+const secretColumns = ({ headings }: Table): Column[] =>
+  headings.flatMap(({ text }, index) => {
+    const known = asSecretName(lastName(text), text.split(" ").at(-2));
+    return known?.mayHeadColumn ? columnAt(index, known.meaning) : [];
+  });
 
 /** If `label` heads a column, reports the credentials below it. */
 export function valuesBelow(text: string, label: Label, found: (match: Match) => void): void {
-  const column = columnOf(text, label);
-  if (!column) return;
-  const meaning = label.meaning === "password" ? "password" : "hint";
-  let gaps = 0;
-  for (let start = column.firstRow, row = ""; text[start - 1] === "\n" && gaps <= MAX_GAPS; start += row.length + 1) {
-    row = rowAt(text, start);
-    if (row.trim() === "") gaps++;
-    if (row.trim() === "" || RULING.test(row)) continue;
-    const cells = cellsOf(row, start, column.cell);
-    const value = cells[column.index];
-    if (!value || (cells.length !== column.width && cells.findLastIndex((cell) => cell.text) >= column.width)) return;
-    if (headsColumn(text, value)) return;
-    // Past a blank line, the table may have ended.
-    const isSure = gaps === 0 && cells.length >= column.width;
-    const isSecret = isSure
-      ? isCredential(value.text, meaning, column.listsAccounts ? "firm" : "loose")
-      : isStriking(value.text, meaning);
-    if (isSecret && !isCode(value.text)) found(value);
-    if (isSecret) gaps = 0;
-    else if (!isSure) gaps++;
-  }
+  const line = label.mayHeadColumn ? lineOf(text, label) : undefined;
+  const table = line && tableOfLabel(text, line);
+  const index = table?.headings.findIndex(({ end }) => end === label.end) ?? -1;
+  if (!table || index < 0) return;
+  // Cutting the rows up again for each column would take long in a wide table.
+  if (table.columns.length === 0) readColumns(text, table, secretColumns(table));
+  const own = columnAt(index, label.meaning);
+  const read = table.columns.find((column) => column.index === index && column.meaning === own.meaning);
+  if (!read) readColumns(text, table, [own]);
+  for (const secret of (read ?? own).secrets) found(secret);
 }
-
-const INSERT = /INSERT INTO [\w."`[\]]{1,80} ?\(([\w\s,"`[\]]{1,600})\)\s{0,40}VALUES/iy;
-const TUPLE = /[\s,]{0,40}\(((?:'[^'\n]{0,512}'|\((?:[^()\n]|\([^()\n]{0,200}\)){0,200}\)|[^'()]){1,2048})\)/y;
-const SQL_VALUE = /(?<=^|,)(?:'[^']*'|\((?:[^()]|\([^()]*\))*\)|[^,])*/g;
-/** A string, also one that a function is about to hash. */
-const SQL_STRING = /^(\s*(?:\w+\(|[NE])?')((?:[^']|'')*)/i;
-
-export const TABLE_RULES: Rule[] = [
-  {
-    id: "secret",
-    keywords: ["insert into"],
-    find(text, at, found) {
-      const statement = matchAt(INSERT, text, at);
-      if (!statement) return undefined;
-      const meanings = (statement[1] as string).split(",").map((name) => meaningOf(name));
-      let position = at + statement[0].length;
-      for (let tuple = matchAt(TUPLE, text, position); tuple; tuple = matchAt(TUPLE, text, position)) {
-        position += tuple[0].length;
-        const values = tuple[1] as string;
-        Array.from(values.matchAll(SQL_VALUE)).forEach(({ 0: value, index }, column) => {
-          const meaning = meanings[column];
-          const [, lead = "", string = ""] = (meaning && SQL_STRING.exec(value)) || [];
-          const start = position - ")".length - values.length + index + lead.length;
-          if (meaning && isCredential(string, meaning)) found({ start, end: start + string.length });
-        });
-      }
-      return position;
-    },
-    catches: ["INSERT INTO users (name, password) VALUES ('dana', '«{a12}»'), ('lee', '«{a12}»');"],
-    spares: ["INSERT INTO users (name, password) VALUES ($1, $2)"],
-  },
-];
