@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { filterWhole } from "../../src/engine/redact/filter.ts";
 import { Redactor } from "../../src/engine/redact/redactor.ts";
+import { halfScanText, scanText } from "../../src/engine/redact/scan.ts";
 import { plantedCases } from "../recall/corpus.ts";
 import { harmlessTexts } from "../recall/harmless.ts";
 import { seededText } from "../support/credentials.ts";
@@ -126,6 +127,13 @@ test("the result does not depend on how the input was chunked, nor on where wind
     expect(await filtered(chunks, small)).toBe(await filtered([text]));
   });
   await fc.assert(property, runs(100));
+});
+
+test("a scan that another thread began ends as any other", async () => {
+  const property = fc.property(mixture, async (text) => {
+    expect(await scanText(text, [], structuredClone(halfScanText(text)))).toEqual(await scanText(text, []));
+  });
+  await fc.assert(property, runs(200));
 });
 
 /** Generators differ in their alphabets: one case or both, with digits, punctuation or neither. */
