@@ -149,7 +149,8 @@ export class Publications {
   async withdraw(handle: string, discard: boolean): Promise<ServedPublication> {
     const place = this.#own(handle);
     const record = await this.#records.read(place);
-    if (!record) throw refusal("handle-not-found", handle);
+    // Nothing was ever published in an abandoned upload's place.
+    if (!record || !(record.content ?? record.expires ?? record.withdrawn)) throw refusal("handle-not-found", handle);
     for await (const { key } of this.#bucket.list(bundleKey(place, ""))) {
       // Emptied and not deleted, or an upload URL that is still good could put the bytes back.
       await (discard ? this.#bucket.delete(key) : this.#bucket.put(key, ""));

@@ -206,7 +206,9 @@ test("an upload that a prune may take is not confirmed, and the bundle is filed 
   const nextWeek = plainContext({ now: () => new Date(Date.now() + 7 * 86_400_000) });
   expect(await prune(rig.bucket, { owner, dryRun: false }, nextWeek)).toEqual({ expired: [], leftovers: 1 });
   expect(await publishAfter(0)).toMatchObject(elsewhere);
-  expect(await (await rig.storeFor("dawdler")).list()).toEqual([]);
+  const store = await rig.storeFor("dawdler");
+  expect(await store.list()).toEqual([]);
+  expect(await outcomeOf(store.withdraw(offer.handle))).toBe("handle-not-found");
 });
 
 describe("a copy does not start", () => {
