@@ -41,6 +41,15 @@ test("a PDF's unlisted file is not refused for how it is stored, and is reported
     expect(await inspect(file)).toEqual({ objections: [], unscanned: [] });
 });
 
+test.each([
+  ["a PDF", pdf(["Harmless"]), "\n"],
+  ["a gzip, before a bare carriage return", gzipSync(FILLER), "\r"],
+])("a listed attachment that is stored as it is passes: %s", async (_, content, lineBreak) => {
+  const data = Buffer.from(content, "latin1").toString("latin1");
+  const file = `<<${EMBEDDED}/Length ${data.length}>>\nstream\n${data}${lineBreak}endstream`;
+  expect(await inspect(packedPdf({ catalogue: attaching(NOTES), file }))).toEqual({ objections: [], unscanned: [] });
+});
+
 function withoutSignature(archive) {
   const header = archive.subarray(0, 512).fill(0, 257).fill(" ", 148, 156);
   header.write(`${header.reduce((sum, byte) => sum + byte, 0).toString(8)}\0`.padStart(7, "0"), 148);

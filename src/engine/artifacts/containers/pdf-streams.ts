@@ -8,6 +8,10 @@ const PICTURE = /\/Subtype\s*\/Image\b/;
 const FILE = /\/Type\s*\/EmbeddedFile\b/;
 const OBJECT_START = /(?<!\d)(\d+)\s+\d+\s+obj\b/g;
 const EMBEDDING = /\/EF\s*<<([^>]{1,200})>>/g;
+const LENGTH = /\/Length\s+(\d+)(\s+\d+\s+R)?/;
+const NUMBER_OBJECT = /(?<!\d)(\d+)\s+\d+\s+obj\s+(\d+)\s+endobj/g;
+/** A PDF inside another uses the same numbers for its objects. */
+const MOST_NESTED = 16;
 const FILTER = /\/Filter\b\s*(\[[^\]]*\]|\/\w+|)/;
 const ZLIB_HEADER_BYTES = 2;
 
@@ -45,29 +49,39 @@ export async function measureStreams(pdf: Buffer, allowance: Allowance): Promise
  * The files in a PDF whose streams were measured, whether or not anything lists them. One that is stored in a way that
  * only PDF.js reads is `undefined`.
  */
-export function* storedFiles(pdf: Buffer, allowance: Allowance): Generator<Buffer | undefined> {
+export function* storedFiles(pdf: Buffer): Generator<Buffer | undefined> {
   const text = pdf.toString("latin1");
   const embedded = new Set<string | undefined>(
     [...text.matchAll(EMBEDDING)].flatMap(([, entries = ""]) => entries.match(/(?<!\d)\d+(?=\s+\d+\s+R)/g) ?? []),
   );
+  const numbers = Map.groupBy(text.matchAll(NUMBER_OBJECT), ([, object]) => object);
+  /** What is left after the last file that is stored as it is. That can be a PDF, with streams of its own. */
+  let left = pdf.length;
   for (const { object, dictionary, rest } of streamsOf(pdf, text)) {
     // A dictionary can hold the word too, as in `octet-stream`.
-    if (!/>>\s*$/.test(dictionary) || !(FILE.test(dictionary) || embedded.has(object))) continue;
+    if (rest.length > left || !/>>\s*$/.test(dictionary) || !(FILE.test(dictionary) || embedded.has(object))) continue;
     const filter = FILTER.exec(dictionary)?.[1];
-    if (filter === undefined) yield plain(dictionary, rest, allowance);
-    else yield /^\W*FlateDecode\W*$/.test(filter) && !PICTURE.test(dictionary) ? inflated(rest) : undefined;
+    if (filter !== undefined) {
+      yield /^\W*FlateDecode\W*$/.test(filter) && !PICTURE.test(dictionary) ? inflated(rest) : undefined;
+      continue;
+    }
+    const [, stated, isReference] = LENGTH.exec(dictionary) ?? [];
+    const lengths = isReference
+      ? (numbers.get(stated) ?? []).slice(-MOST_NESTED).map(([, , length]) => length)
+      : [stated];
+    const file = rest.subarray(0, endOfData(rest, lengths.map(Number)));
+    left = rest.length - file.length;
+    yield file;
   }
 }
 
-function plain(dictionary: string, rest: Buffer, allowance: Allowance): Buffer {
+/** A stated length can be wrong, or lie in a compressed part. The line break before the keyword is no data. */
+function endOfData(rest: Buffer, stated: number[]): number {
+  const length = stated.findLast((at) => at >= 0 && /^\s*endstream/.test(rest.toString("latin1", at, at + 16)));
+  if (length !== undefined) return length;
   const keyword = rest.indexOf("endstream");
-  const end = keyword < 0 ? rest.length : keyword;
-  // A line break before the keyword is no part of the data. The length can be wrong, or kept in another object.
-  const stated = Number(/\/Length\s+(\d+)\s*[/>]/.exec(dictionary)?.[1] ?? 0);
-  const lineBreak = /\r?\n$/.exec(rest.toString("latin1", Math.max(0, end - 2), end))?.[0] ?? "";
-  const data = rest.subarray(0, Math.max(stated, end - lineBreak.length));
-  allowance.inflate(data.length);
-  return data;
+  if (keyword < 0) return rest.length;
+  return keyword - (/\r?\n?$/.exec(rest.toString("latin1", Math.max(0, keyword - 2), keyword))?.[0].length ?? 0);
 }
 
 function inflated(rest: Buffer): Buffer | undefined {
