@@ -30,6 +30,7 @@ const LINES = {
   "`a`": "a",
   "`token`": "token",
   "`token=`": "token=",
+  "table headers": "name,password,secret, note\n",
   spaces: " ",
   backslashes: "\\",
   base64: createRandom(1).bytes(30_000).toString("base64"),

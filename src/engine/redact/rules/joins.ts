@@ -148,7 +148,10 @@ const TO_FIRST_VALUE = new RegExp(
 /** Where fields run into each other, `BY_FIELD` can pass over the entry's own value. This is the first that follows. */
 export function firstValueInFields(text: string, label: Label): Value | undefined {
   const at = skip(TO_FIRST_VALUE, text, label.end);
-  const value = at > label.end ? loosely(text, at, label) : undefined;
+  if (at === label.end) return undefined;
+  // Amid a line and after a colon, it may be part of a description.
+  const isField = text[at - 1] === "=" || /^[\s\d→]*[\w"'-]+ *: *$/.test(lineBefore(text, at, 80));
+  const value = (isField ? assigned : loosely)(text, at, label);
   return value && !onlyIdentifies(value.text, label.name, label.meaning) ? value : undefined;
 }
 

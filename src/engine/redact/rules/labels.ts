@@ -108,8 +108,11 @@ function readLabelsIn(text: string, { start, end }: Span, found: (match: Match) 
   }
 }
 
-const endsInLabel = (text: string, { start, end }: Span) =>
-  /[:=]/.test(text.charAt(end)) || (text[end] === " " && startOfName(text, end, MAX_NAME_LENGTH) > start);
+function endsInLabel(text: string, { start, end }: Span): boolean {
+  if (text[end] !== " ") return /[:=]/.test(text.charAt(end));
+  const last = startOfName(text, end, MAX_NAME_LENGTH);
+  return last > start && /[/&]/.test(text.charAt(last - 1));
+}
 
 export const labelledSecret: Rule = {
   id: "secret",
@@ -171,6 +174,10 @@ export const labelledSecret: Rule = {
     "key for db: «{U16}/password»: «{a12}»",
     "key for db: «{U16}/password» is «K{a9}42»",
     "docker run -e DB_PASSWORD=«{w9}-secret-pw» mysql:8.0",
+    "mysql --password=«K{a5}7!password» Orders2024",
+    "<input name='password' type='text' value='«sunflower»'><input name='city' value=''>",
+    'name=DB_PASSWORD type=string "id"="a" value=«sunflower»',
+    '- name: DB_PASSWORD\n  description: For orders, and ("stock")\n  value: «sunflower»',
     "password type=text value=«K{a9}42» id=a name=other value=none",
     '- name: DB_PASSWORD\n  description: For orders (type: "postgres")\n  value: «K{a9}42»',
     'const mapsKey: string = "«qzxkvjwpfhgybmdncrlt»";',

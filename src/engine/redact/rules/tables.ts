@@ -148,10 +148,11 @@ const columnAt = (index: number, meaning: Meaning): Column => ({
   secrets: [],
 });
 
-const secretColumns = ({ headings }: Table): Column[] =>
-  headings.flatMap(({ text }, index) => {
-    const known = asSecretName(lastName(text), text.split(" ").at(-2));
-    return known?.mayHeadColumn ? columnAt(index, known.meaning) : [];
+const secretColumns = (text: string, { headings }: Table): Column[] =>
+  headings.flatMap((heading, index) => {
+    const known = asSecretName(lastName(heading.text), heading.text.split(" ").at(-2));
+    // Any other column would not end where the header comes again.
+    return known && headsColumn(text, heading) ? columnAt(index, known.meaning) : [];
   });
 
 /** If `label` heads a column, reports the credentials below it. */
@@ -161,7 +162,7 @@ export function valuesBelow(text: string, label: Label, found: (match: Match) =>
   const index = table?.headings.findIndex(({ end }) => end === label.end) ?? -1;
   if (!table || index < 0) return;
   // Cutting the rows up again for each column would take long in a wide table.
-  if (table.columns.length === 0) readColumns(text, table, secretColumns(table));
+  if (table.columns.length === 0) readColumns(text, table, secretColumns(text, table));
   const own = columnAt(index, label.meaning);
   const read = table.columns.find((column) => column.index === index && column.meaning === own.meaning);
   if (!read) readColumns(text, table, [own]);
