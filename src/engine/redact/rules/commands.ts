@@ -55,7 +55,8 @@ const afterShortFlag: Finder = (text, at, found) => {
   return undefined;
 };
 
-const ARGUMENT = String.raw`(?:'[^'\n]{0,200}'|"[^"\n]{0,200}"|[^\s|;&]{1,200})`;
+/** A registry's token runs to a few thousand characters. */
+const ARGUMENT = String.raw`(?:'[^'\n]{0,4096}'|"[^"\n]{0,4096}"|[^\s|;&]{1,4096})`;
 const FLAGS = String.raw`(?: --?[\w-]{1,30}){0,6}`;
 
 /** `lead` runs from the keyword to the password. In it, ARG stands for any one argument and FLAGS for some flags. */
@@ -127,7 +128,11 @@ export const COMMAND_RULES: Rule[] = [
   after(
     ["echo ", "printf "],
     /\w{1,24}FLAGS(?: ["']%s(?:\\n)?["'])? (?=ARG ?\|[^\n|]{0,200}?(?:\w-stdin|passwd --stdin|sudo -\w?S|--with-token|passphrase-fd|\bkinit|\b(?:smb)?passwd\b|cryptsetup|\bsecrets? (?:set|put|create)))/,
-    ["echo '«{a12}»' | docker login -u deploy --password-stdin", "echo «{a12}» | sudo -S reboot"],
+    [
+      "echo '«{a12}»' | docker login -u deploy --password-stdin",
+      "echo «{a12}» | sudo -S reboot",
+      "echo «{a2400}» | docker login --password-stdin",
+    ],
     ['echo "$TOKEN" | docker login --password-stdin', "echo {a12} | wc -c"],
   ),
   after(
