@@ -49,11 +49,13 @@ const BASE = 0x01000193;
 
 const extended = (hash: number, code: number) => (Math.imul(hash, BASE) + code) | 0;
 
+const keyOf = (length: number, hash: number) => `${length} ${hash | 0}`;
+
 /** What `StretchHashes` gives for a stretch that is this text. */
 export function hashOfWhole(text: string): string {
   let hash = 0;
   for (let at = 0; at < text.length; at++) hash = extended(hash, text.charCodeAt(at));
-  return `${text.length} ${hash}`;
+  return keyOf(text.length, hash);
 }
 
 /** For each length, the hash of that much of `text`, and `BASE` to that power. */
@@ -80,6 +82,6 @@ export class StretchHashes {
     this.#tables ??= tablesOf(this.#text);
     const { upTo, powers } = this.#tables;
     const before = Math.imul(upTo[start] as number, powers[end - start] as number);
-    return `${end - start} ${((upTo[end] as number) - before) | 0}`;
+    return keyOf(end - start, (upTo[end] as number) - before);
   }
 }
