@@ -28,8 +28,8 @@ const annotated = (entries, attached) => packedPdf({ page: `/Annots[<</Rect[10 1
 
 const EMBEDDED = "/Type/EmbeddedFile";
 const UNLISTED = { within: "unlisted file" };
-const unlisted = (entries, data) =>
-  packedPdf({ file: `<<${entries}/Length ${data.length}>>\nstream\n${data.toString("latin1")}\nendstream` });
+const unlisted = (entries, data, comment = "") =>
+  packedPdf({ file: `<<${entries}/Length ${data.length}>>${comment}\nstream\n${data.toString("latin1")}\nendstream` });
 const deflated = (entries, text) => unlisted(`${entries}/Filter/FlateDecode`, deflateSync(text + FILLER));
 
 test("a PDF's unlisted file is not refused for how it is stored, and is reported if it cannot be read", async () => {
@@ -113,6 +113,7 @@ describe("a credential is found, and its harmless twin passes, in", () => {
     ["a file in a PDF that nothing lists", (attached) => packedPdf({ attached }), UNLISTED],
     ["the same, a gzip stored as it is", (value) => unlisted(EMBEDDED, packed(value)), UNLISTED],
     ["the same, of a type with `obj` in it", (value) => deflated(`${EMBEDDED}/Subtype/model#2Fobj`, value), UNLISTED],
+    ["the same, after a comment", (value) => unlisted(EMBEDDED, packed(value), " % data"), UNLISTED],
     ["the same, of no type", (value) => deflated("/Own<</EF<</F 7 0 R>>>>", value), UNLISTED],
     ["saved mail", (value) => `Content-Transfer-Encoding: quoted-printable\n\n${fragments(value).join("=\r\n")}`, {}],
     ["a mail's attachment", (value) => mail(docx(fragments(value))), { within: "attachment 1 > word/document.xml" }],

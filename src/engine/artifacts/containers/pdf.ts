@@ -1,7 +1,8 @@
 import { getDocumentProxy } from "unpdf";
 import { sha256 } from "../../bundle/hashing.ts";
 import { beside, encrypted, type OpenContainer } from "./container.ts";
-import { measureStreams, storedFiles } from "./pdf-streams.ts";
+import { storedFiles } from "./pdf-files.ts";
+import { measureStreams } from "./pdf-streams.ts";
 import { drawnText, type Pdf, rejoinedWords, shownText } from "./pdf-text.ts";
 
 /** PDF.js would print its warnings on stdout. */
