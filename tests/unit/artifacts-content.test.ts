@@ -27,6 +27,7 @@ const attaching = (file) => `/Names<</EmbeddedFiles<</Names[(notes.txt) ${file}]
 const annotated = (entries, attached) => packedPdf({ page: `/Annots[<</Rect[10 10 30 30]${entries}>>]`, attached });
 
 const EMBEDDED = "/Type/EmbeddedFile";
+const UNENDED = `9 0 obj\n<<${EMBEDDED}/Length 5>>\nstream\nhello\nendobj\n`;
 const UNLISTED = { within: "unlisted file" };
 const unlisted = (entries, data, comment = "") =>
   packedPdf({ file: `<<${entries}/Length ${data.length}>>${comment}\nstream\n${data.toString("latin1")}\nendstream` });
@@ -95,6 +96,7 @@ describe("a credential is found, and its harmless twin passes, in", () => {
       { within: "page 1" },
     ],
     ["a PDF that starts late", (value) => bytes("HTTP/1.1 200 OK\r\n\r\n", pdf([value])), { within: "page 1" }],
+    ["a PDF after pages of text", (value) => bytes("note\n".repeat(400), pdf([value])), { within: "page 1" }],
     ["a PDF's title", (value) => packedPdf({ properties: `/Title(${value})` }), { within: "properties" }],
     ["a PDF's own property", (value) => packedPdf({ properties: `/Deploy(${value})` }), { within: "properties" }],
     ["a note on a PDF", (value) => annotated(`/Subtype/Text/Contents(${value})`), { within: "page 1" }],
@@ -115,6 +117,11 @@ describe("a credential is found, and its harmless twin passes, in", () => {
     ["the same, of a type with `obj` in it", (value) => deflated(`${EMBEDDED}/Subtype/model#2Fobj`, value), UNLISTED],
     ["the same, after a comment", (value) => unlisted(EMBEDDED, packed(value), " % data"), UNLISTED],
     ["the same, of no type", (value) => deflated("/Own<</EF<</F 7 0 R>>>>", value), UNLISTED],
+    [
+      "the same, after one that never ends",
+      (value) => bytes(deflated(EMBEDDED, value).toString("latin1").replace("7 0 obj", `${UNENDED}7 0 obj`)),
+      UNLISTED,
+    ],
     ["saved mail", (value) => `Content-Transfer-Encoding: quoted-printable\n\n${fragments(value).join("=\r\n")}`, {}],
     ["a mail's attachment", (value) => mail(docx(fragments(value))), { within: "attachment 1 > word/document.xml" }],
     ["a tar from before POSIX", (value) => tar({ "a.gz": packed(value) }).then(withoutSignature), { within: "a.gz" }],

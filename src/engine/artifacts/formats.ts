@@ -91,7 +91,7 @@ export function recognise(bytes: Buffer): { format: Format; name: string } | und
   if (COMPOUND_FILE.test(head) && bytes.includes(ENCRYPTED_PACKAGE))
     return { format: "encrypted", name: "an Office file" };
   // Readers take a PDF that starts late, as one saved with its HTTP headers does.
-  if (head.includes("%PDF-") && PDF_END.test(bytes.subarray(-64).toString("latin1")))
+  if (PDF_END.test(bytes.toString("latin1", bytes.length - 64)) && bytes.includes("%PDF-"))
     return { format: "pdf", name: "PDF" };
   return endsAsZip(bytes) ? { format: "zip", name: "zip archive" } : undefined;
 }

@@ -1,11 +1,13 @@
 // The files that lie in a PDF's streams, found without PDF.js.
 import { constants, inflateRawSync } from "node:zlib";
+import { recognise } from "../formats.ts";
+import type { Allowance } from "./container.ts";
 import { isZlib, PICTURE, streamsOf, ZLIB_HEADER_BYTES } from "./pdf-streams.ts";
 
 const FILE = /\/Type\s*\/EmbeddedFile\b/;
 const EMBEDDING = /\/EF\s*<<([^>]{1,200})>>/g;
 const LENGTH = /\/Length\s+(\d+)(\s+\d+\s+R)?/;
-const NUMBER_OBJECT = /(?<!\d)(\d+)\s+\d+\s+obj\s+(\d+)\s+endobj/g;
+const NUMBER_OBJECT = /(?<!\d)(\d+)\s+\d+\s+obj\s+(?:%[^\r\n]{0,200}[\r\n]\s*)?(\d+)\s+endobj/g;
 /** A PDF inside another uses the same numbers for its objects. */
 const MOST_NESTED = 16;
 const FILTER = /\/Filter\b\s*(\[[^\]]*\]|\/\w+|)/;
@@ -16,29 +18,42 @@ const CLOSED = />>\s*(?:%[^\r\n]*[\r\n]\s*)*$/;
  * The files in a PDF whose streams were measured, whether or not anything lists them. One that is stored in a way that
  * only PDF.js reads is `undefined`.
  */
-export function* storedFiles(pdf: Buffer): Generator<Buffer | undefined> {
+export function* storedFiles(pdf: Buffer, allowance: Allowance): Generator<Buffer | undefined> {
   const text = pdf.toString("latin1");
   const embedded = new Set<string | undefined>(
     [...text.matchAll(EMBEDDING)].flatMap(([, entries = ""]) => entries.match(/(?<!\d)\d+(?=\s+\d+\s+R)/g) ?? []),
   );
-  const numbers = Map.groupBy(text.matchAll(NUMBER_OBJECT), ([, object]) => object);
-  /** What is left after the last file that is stored as it is. That can be a PDF, with streams of its own. */
-  let left = pdf.length;
-  for (const { object, dictionary, rest } of streamsOf(pdf, text)) {
-    if (rest.length > left || !CLOSED.test(dictionary) || !(FILE.test(dictionary) || embedded.has(object))) continue;
+  const streams = streamsOf(pdf, text)
+    .filter(({ object, dictionary }) => CLOSED.test(dictionary) && (FILE.test(dictionary) || embedded.has(object)))
+    .toArray();
+  const lengths = numbersIn(text, new Set(streams.map(({ dictionary }) => LENGTH.exec(dictionary)?.[1])));
+  /** What is left after the files so far that are stored as they are, and after the last of them that is a PDF. */
+  const left = { afterFiles: pdf.length, afterPdf: pdf.length };
+  for (const { dictionary, rest } of streams) {
+    // Its streams are read when it is opened in its turn.
+    if (rest.length > left.afterPdf) continue;
     const filter = FILTER.exec(dictionary)?.[1];
     if (filter !== undefined) {
       yield /^\W*FlateDecode\W*$/.test(filter) && !PICTURE.test(dictionary) ? inflated(rest) : undefined;
       continue;
     }
-    const [, stated, isReference] = LENGTH.exec(dictionary) ?? [];
-    const lengths = isReference
-      ? (numbers.get(stated) ?? []).slice(-MOST_NESTED).map(([, , length]) => length)
-      : [stated];
-    const file = rest.subarray(0, endOfData(rest, lengths.map(Number)));
-    left = rest.length - file.length;
+    const [, stated = "", isReference] = LENGTH.exec(dictionary) ?? [];
+    const file = rest.subarray(0, endOfData(rest, isReference ? (lengths.get(stated) ?? []) : [Number(stated || -1)]));
+    // Files that overlap could add up to far more than the PDF.
+    if (rest.length > left.afterFiles) allowance.inflate(file.length);
+    left.afterFiles = Math.min(left.afterFiles, rest.length - file.length);
+    if (recognise(file)?.format === "pdf") left.afterPdf = rest.length - file.length;
     yield file;
   }
+}
+
+/** What each of the `wanted` objects stands for, if that is a number. */
+function numbersIn(text: string, wanted: Set<string | undefined>): Map<string, number[]> {
+  const numbers = new Map<string, number[]>();
+  for (const [, object = "", number] of wanted.size > 0 ? text.matchAll(NUMBER_OBJECT) : []) {
+    if (wanted.has(object)) numbers.set(object, [...(numbers.get(object) ?? []), Number(number)].slice(-MOST_NESTED));
+  }
+  return numbers;
 }
 
 /** A stated length can be wrong, or lie in a compressed part. The line break before the keyword is no data. */
