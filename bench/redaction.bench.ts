@@ -31,6 +31,7 @@ const LINES = {
   "`token`": "token",
   "`token=`": "token=",
   "table headers": "name,password,secret, note\n",
+  "table headers of two words": "name,SIM pin\n",
   spaces: " ",
   backslashes: "\\",
   base64: createRandom(1).bytes(30_000).toString("base64"),

@@ -1,6 +1,6 @@
 // Passwords that only a tool's own syntax gives away. Flags that say what they hold are left to the labels.
 import { isCredential, isPassword, isStriking } from "../judge/values.ts";
-import { argumentAt, restOf, type Value } from "./reading.ts";
+import { argumentAt, inFull, restOf, type Value } from "./reading.ts";
 import { type Finder, matchAt, type Rule, skip } from "./rule.ts";
 
 const ID = "password-argument";
@@ -51,12 +51,12 @@ const afterShortFlag: Finder = (text, at, found) => {
     USER_FLAG.test(command) &&
     !PORT_OR_PATH.test(value.text) &&
     isCredential(value.text, "password", "loose");
-  if ((isMysql ? isJoined : isListed) ? isPassword(value.text) : isLogin()) found(value);
+  if ((isMysql ? isJoined : isListed) ? isPassword(value.text) : isLogin()) found(inFull(text, value));
   return undefined;
 };
 
-/** A registry's token runs to a few thousand characters. */
-const ARGUMENT = String.raw`(?:'[^'\n]{0,4096}'|"[^"\n]{0,4096}"|[^\s|;&]{1,4096})`;
+/** Only a token can be long. A registry's runs to thousands of characters. */
+const ARGUMENT = String.raw`(?:'[^'\n]{0,200}'|"[^"\n]{0,200}"|[^\s|;&]{1,200}|["']?[\w+/=.~:-]{199}[\w+/=.~:-]*["']?)`;
 const FLAGS = String.raw`(?: --?[\w-]{1,30}){0,6}`;
 
 /** `lead` runs from the keyword to the password. In it, ARG stands for any one argument and FLAGS for some flags. */
@@ -75,8 +75,10 @@ function after(
       pattern ??= new RegExp(lead.source.replaceAll("ARG", ARGUMENT).replaceAll("FLAGS", FLAGS), `${lead.flags}y`);
       const match = matchAt(pattern, text, at);
       const value = match && pick(argumentAt(text, at + match[0].length));
-      if (value && (value.quoted || !value.text.startsWith("-")) && isPassword(value.text)) found(value);
-      return undefined;
+      if (!value || !(value.quoted || !value.text.startsWith("-")) || !isPassword(value.text)) return undefined;
+      const span = inFull(text, value);
+      found(span);
+      return span.end > value.end ? span.end : undefined;
     },
     catches,
     spares,
@@ -87,7 +89,7 @@ function after(
 const NO_PAIR = /^(?:(\w+):\1|\d+:\d+|\$(?:env:|(?!\w+:|\{\w+\}:))\S+)$/;
 
 const afterUser = (value: Value): Value | undefined => {
-  const offset = skip(/[^\s:%,]{0,128}[:%,](?!\/\/)/y, value.text, 0);
+  const offset = skip(/(?!\[?\{")[^\s:%,]{0,128}[:%,](?!\/\/)/y, value.text, 0);
   return offset > 0 && !NO_PAIR.test(value.text) ? restOf(value, offset) : undefined;
 };
 
@@ -101,6 +103,7 @@ export const COMMAND_RULES: Rule[] = [
       "docker login -u deploy -p '«{a6} {d4}»' registry.example.test",
       "sshpass -p «sunflower» ssh -p 2222 deploy@host",
       "redis-cli -h cache \\\n  -a «{a12}» ping",
+      "docker login -u AWS -p «{a5000}» registry.example.test",
       "anytool -u dana -p «{a12}»",
     ],
     spares: [
@@ -131,15 +134,20 @@ export const COMMAND_RULES: Rule[] = [
     [
       "echo '«{a12}»' | docker login -u deploy --password-stdin",
       "echo «{a12}» | sudo -S reboot",
-      "echo «{a2400}» | docker login --password-stdin",
+      "echo «{a5000}» | docker login --password-stdin",
+      "echo '«{a2400}»' | docker login --password-stdin",
     ],
-    ['echo "$TOKEN" | docker login --password-stdin', "echo {a12} | wc -c"],
+    [
+      'echo "$TOKEN" | docker login --password-stdin',
+      "echo {a12} | wc -c",
+      `echo '${"SELECT id FROM orders; ".repeat(12)}' | sqlfmt --use-stdin`,
+    ],
   ),
   after(
     ["echo ", "printf "],
     /(?:echo|printf)FLAGS (?=ARG ?\| ?(?:sudo )?(?:chpasswd|base64))/,
     ["echo 'deploy:«{a12}»' | chpasswd"],
-    ["echo 'Note: hello' | base64"],
+    ["echo 'Note: hello' | base64", `echo '{"name":"orders","replicas":3}' | base64`],
     afterUser,
   ),
   after(

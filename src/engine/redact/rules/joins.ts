@@ -141,9 +141,12 @@ export function lineOfLabel(text: string, label: Label, joins: Joins): Span | un
 
 const NEXT_FIELD_LINE = source`\n(?:[ \t]{0,12}\d{1,7}[→\t:])?${SPACE}(?=["']?(?:${OTHER_FIELD}|${VALUE_FIELD}))`;
 const TO_FIRST_VALUE = new RegExp(
-  source`["']?[,:]?${GAP}["']?${OTHER_FIELD}(?:(?!\);|\w\(["'])[^\n{}<>]|${NEXT_FIELD_LINE}){0,600}?(?<=[\s,])["']?${VALUE_FIELD}["']? {0,20}[:=]${SPACE}`,
+  source`["']?[,:]?${GAP}["']?${OTHER_FIELD}(?:(?!\);|\), ?\(|\w\(["'])[^\n{}<>]|${NEXT_FIELD_LINE}){0,600}?(?<=[\s,])["']?${VALUE_FIELD}["']? {0,20}[:=]${SPACE}`,
   "iy",
 );
+
+/** Its value is a caption. */
+const IS_BUTTON = /\btype=["']?(?:checkbox|radio|submit|button)\b/i;
 
 /** Where fields run into each other, `BY_FIELD` can pass over the entry's own value. This is the first that follows. */
 export function firstValueInFields(text: string, label: Label): Value | undefined {
@@ -151,7 +154,8 @@ export function firstValueInFields(text: string, label: Label): Value | undefine
   if (at === label.end) return undefined;
   // Amid a line and after a colon, it may be part of a description.
   const isField = text[at - 1] === "=" || /^[\s\d→]*[\w"'-]+ *: *$/.test(lineBefore(text, at, 80));
-  const value = (isField ? assigned : loosely)(text, at, label);
+  const isFirm = isField && !IS_BUTTON.test(text.slice(label.end, at));
+  const value = (isFirm ? assigned(text, at, label) : undefined) ?? loosely(text, at, label);
   return value && !onlyIdentifies(value.text, label.name, label.meaning) ? value : undefined;
 }
 

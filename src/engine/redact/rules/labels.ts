@@ -1,49 +1,14 @@
 import { withoutRemoved } from "../judge/marks.ts";
-import { asSecretName, NAME_KEYWORDS, UNSPACED_NAME } from "../judge/names.ts";
+import { asSecretName, NAME_KEYWORDS } from "../judge/names.ts";
 import { isStriking } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
 import { firstValueInFields, joinsAfter, lineOfLabel, valueOfLabel } from "./joins.ts";
+import { type Name, nameAt, startOfName, wordBefore } from "./naming.ts";
 import { valueNear, valuesInSection } from "./nearby.ts";
 import { endsInlineTag, type Label } from "./readers.ts";
 import { inFull, valueAt } from "./reading.ts";
-import { lineAfter, lineBefore, type Match, matchAt, type Rule, skip } from "./rule.ts";
+import { lineAfter, lineBefore, type Match, matchAt, type Rule } from "./rule.ts";
 import { valuesBelow } from "./tables.ts";
-
-const MAX_NAME_LENGTH = 80;
-const MAX_QUALIFIER_LENGTH = 19;
-const [SPACE, FULL_STOP] = [32, 46];
-/** From Thai on, scripts set no spaces between words. */
-const FIRST_UNSPACED = 0xe00;
-const IN_ASCII_NAME = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w.-]/.test(String.fromCharCode(code))));
-
-const inName = (code: number) =>
-  code < 128 ? IN_ASCII_NAME[code] === 1 : (code >= 0xc0 && code < FIRST_UNSPACED) || code >> 8 === 0x1e;
-
-function startOfName(text: string, at: number, reach: number): number {
-  const least = Math.max(0, at - reach);
-  let start = at;
-  while (start > least && inName(text.charCodeAt(start - 1))) start--;
-  return start;
-}
-
-function wordBefore(text: string, start: number): string {
-  if (start === 0 || text.charCodeAt(start - 1) !== SPACE) return "";
-  return text.slice(startOfName(text, start - 1, MAX_QUALIFIER_LENGTH), start - 1);
-}
-
-/** The whole name around a keyword. */
-function nameAt(text: string, at: number): Pick<Label, "start" | "end" | "name"> {
-  let start = at;
-  let end = at;
-  if (!inName(text.charCodeAt(at))) end = skip(UNSPACED_NAME, text, at);
-  else {
-    start = startOfName(text, at, MAX_NAME_LENGTH);
-    const most = Math.min(text.length, at + MAX_NAME_LENGTH);
-    while (end < most && inName(text.charCodeAt(end))) end++;
-    while (text.charCodeAt(end - 1) === FULL_STOP) end--;
-  }
-  return { start, end, name: text.slice(start, end) };
-}
 
 function meansSomethingElse(text: string, start: number, name: string): boolean {
   // A test's verdict, the system's list of users, and two letters amid packed data.
@@ -57,11 +22,11 @@ function meansSomethingElse(text: string, start: number, name: string): boolean 
   return name === "Pw" && /\S/.test(text.charAt(start - 1));
 }
 
-const CHANGED_TO = /["']? [-=]> /y;
+const OTHER_VALUE = /["']? (?:[-=]>|(?:# |\()?or) /y;
 const ONLY_CLOSES = /^(?:`|\*\*)[.,;]?$/;
 const NEXT_ITEM = /["']?,\s{0,40}(?=["'])|\r?\n[ \t]{0,40}- /y;
 
-function labelAt(text: string, { start, end, name }: ReturnType<typeof nameAt>): Label | undefined {
+function labelAt(text: string, { start, end, name }: Name): Label | undefined {
   const known = asSecretName(name, wordBefore(text, start));
   if (!known || meansSomethingElse(text, start, name)) return undefined;
   const { meaning, isEveryday, isPlural, mayHeadColumn } = known;
@@ -77,6 +42,7 @@ function readLabel(text: string, label: Label, found: (match: Match) => void): S
   if (line && !(value?.quoted && value.start > line.start && ONLY_CLOSES.test(text.slice(value.end, line.end))))
     found(line);
   const first = firstValueInFields(text, label);
+  if (first?.firstChoice) found(inFull(text, first.firstChoice));
   if (first && !(value && value.start < first.end && first.start < value.end)) found(inFull(text, first));
   if (!value) {
     valuesBelow(text, label, found);
@@ -88,12 +54,13 @@ function readLabel(text: string, label: Label, found: (match: Match) => void): S
     if (near) found(near);
   }
   if (!value) return undefined;
+  if (value.firstChoice) found(inFull(text, value.firstChoice));
   const joined = { start: value.start, end: value.end };
   do {
     const span = inFull(text, value);
     found({ ...span, value: withoutRemoved(text.slice(span.start, span.end)) });
     joined.end = span.end;
-    const comma = matchAt(label.isPlural ? NEXT_ITEM : CHANGED_TO, text, span.end);
+    const comma = matchAt(label.isPlural ? NEXT_ITEM : OTHER_VALUE, text, span.end);
     value = comma ? valueAt(text, span.end + comma[0].length) : undefined;
   } while (value && isStriking(value.text, label.meaning));
   return joined;
@@ -108,10 +75,13 @@ function readLabelsIn(text: string, { start, end }: Span, found: (match: Match) 
   }
 }
 
+/** After a space, these give a value to the word before them. */
+const GIVES_VALUE = / (?:[:="']|is )/y;
+
 function endsInLabel(text: string, { start, end }: Span): boolean {
   if (text[end] !== " ") return /[:=]/.test(text.charAt(end));
-  const last = startOfName(text, end, MAX_NAME_LENGTH);
-  return last > start && /[/&]/.test(text.charAt(last - 1));
+  const last = startOfName(text, end);
+  return last > start && (/[/&,;|:(]/.test(text.charAt(last - 1)) || matchAt(GIVES_VALUE, text, end) !== null);
 }
 
 export const labelledSecret: Rule = {
@@ -173,6 +143,16 @@ export const labelledSecret: Rule = {
     "- name: API_TOKEN\n  description: password is «K{a9}42»\n  value: «{a32}»",
     "key for db: «{U16}/password»: «{a12}»",
     "key for db: «{U16}/password» is «K{a9}42»",
+    "Token=«{a24};Password» = «K{a9}42»;Server=db",
+    "token: «{a24},password» is «K{a9}42»",
+    'api_key=«{a24}#password» "«K{a9}42»"',
+    'DB_PASSWORD=«K{a9}42» # or "«K{a9}42»"',
+    'password: «K{a9}42» (or "«K{a9}42»" locally)',
+    'password = "«K{a9}42»" or "«K{a9}42»"',
+    'password = db_password or "«K{a9}42»"',
+    '- name: DB_PASSWORD\n  description: For orders, and stock\n  value: «K{a9}42»  # this or "«K{a9}42»"',
+    "@password: type=text value=«K{a9}42» id=a name=other value=none",
+    "deploy --api-token «{a5000}» --verbose",
     "docker run -e DB_PASSWORD=«{w9}-secret-pw» mysql:8.0",
     "mysql --password=«K{a5}7!password» Orders2024",
     "<input name='password' type='text' value='«sunflower»'><input name='city' value=''>",
@@ -226,6 +206,8 @@ export const labelledSecret: Rule = {
     '{ value: typed, name: "password" }',
     '{ name: "password", id: "login" }, { name: "city", value: "Leeds2024" }',
     "- name: HOST\n  value: db01prod42\n- name: DB_PASSWORD",
+    '<input name="save_password" type="checkbox" checked value="remember">',
+    'fields = [("password", type="str"), ("city", default="Leeds")]',
     'vault.getSecret("orders2024")',
     'secret = client.get_secret("orders2024")',
     "secret: whsec_{a4}***{a4}",

@@ -5,12 +5,11 @@ import { isMixedRandom, isWords, piecesOf } from "../judge/texture.ts";
 import { isCredential, isPassphrase, isPlaceholder, isReference, type Join } from "../judge/values.ts";
 import { isFamiliar, isGrammar } from "../judge/vocabulary.ts";
 import type { Span } from "../spans.ts";
+import type { Name } from "./naming.ts";
 import { argumentAt, bareAt, closesString, isCode, quotedAt, restOf, type Value, valueAt, valueIn } from "./reading.ts";
 import { isInString, lineAfter, lineBefore, skip } from "./rule.ts";
 
-export interface Label extends Span, SecretName {
-  name: string;
-}
+export interface Label extends Name, SecretName {}
 
 /** Reads the credential that follows a label, given where the punctuation of the join ends. */
 export type Reader = (text: string, at: number, label: Label) => Value | undefined;
@@ -140,15 +139,19 @@ const asWritten: Reader = (text, from, label) => {
   if (literal) return literal;
   const fallback = skip(FALLBACK, text, at);
   const otherwise = fallback > at && judged(quotedAt(text, fallback), meaning, "loose");
-  if (otherwise || wrapped) return otherwise || undefined;
+  const unquoted = wrapped ? undefined : bareWords(text, at, label);
+  return otherwise ? { ...otherwise, firstChoice: unquoted } : unquoted;
+};
 
+const bareWords: Reader = (text, at, label) => {
+  const { meaning } = label;
   const end = meaning === "password" ? skip(PHRASE, text, at) : at;
   const phrase = valueIn(text, at, end, false);
   if (end > at && isCredential(phrase.text, meaning)) return phrase;
   // An output that was cut short can leave a quote open.
   const bare = bareAt(text, skip(/["'](?=\w)/y, text, at));
   const isVariable =
-    text.slice(label.end, from) === "=" && /^[A-Z\d_]+$/.test(label.name) && /^\s*$/.test(lineAfter(text, bare.end, 4));
+    text.slice(label.end, at) === "=" && /^[A-Z\d_]+$/.test(label.name) && /^\s*$/.test(lineAfter(text, bare.end, 4));
   if (isVariable && isJoinedWords(bare.text, label)) return bare;
   // A line of a .env file is no program, whatever punctuation a generator chose.
   const isLiteralLine = isVariable && !NAME_OR_CALL.test(bare.text) && isMixedRandom(bare.text);

@@ -6,6 +6,8 @@ import { isInString, matchAt, skip } from "./rule.ts";
 export interface Value extends Span {
   text: string;
   quoted: boolean;
+  /** The credential that this one is the fallback for. */
+  firstChoice?: Value | undefined;
 }
 
 /** More of a value than this is never needed to judge it. */
@@ -63,12 +65,12 @@ export function bareAt(text: string, at: number): Value {
 /** A bare value is read only as far as judging needs. This is all of it. */
 export const inFull = (text: string, { start, end, quoted }: Value): Span => ({
   start,
-  end: !quoted && end - start === JUDGED ? skip(REST_OF_LONG_WORD, text, end) : end,
+  end: !quoted && end - start >= JUDGED ? skip(REST_OF_LONG_WORD, text, end) : end,
 });
 
 export const valueAt = (text: string, at: number): Value => quotedAt(text, at) ?? bareAt(text, at);
 
-const SHELL_WORD = /(?:[^\s"'`;|&<>()\\]|\\[^\snr"]){0,4096}/y;
+const SHELL_WORD = /(?:[^\s"'`;|&<>()\\]|\\[^\snr"]){0,1024}/y;
 
 /** One argument of a command. */
 export const argumentAt = (text: string, at: number): Value =>

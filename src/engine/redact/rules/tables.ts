@@ -2,6 +2,7 @@
 import { asSecretName, type Meaning } from "../judge/names.ts";
 import { isCredential, isStriking } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
+import { wordBefore } from "./naming.ts";
 import type { Label } from "./readers.ts";
 import { isCode } from "./reading.ts";
 import { lineAfter, lineBefore, type Match, matchAt } from "./rule.ts";
@@ -106,17 +107,19 @@ const [tableOfLabel, tableOfCell] = [remembering(), remembering()];
 
 const lastName = (cell: string) => /[\w.-]+$|[^\s\d]*$/.exec(cell.slice(-80))?.[0] ?? "";
 
-/** Whether the cell's row is read as a header in its turn. */
-function headsColumn(text: string, { end, text: cell }: Cell): boolean {
+/** What the name that ends `cell` means, if the cell's row is read as a header in its turn. */
+function meaningAsHeading(text: string, { end, text: cell }: Cell): Meaning | undefined {
   const name = lastName(cell);
-  const line = asSecretName(name)?.mayHeadColumn && lineOf(text, { start: end - name.length, end });
-  return Boolean(line && tableOfCell(text, line)?.headings.some((heading) => heading.end === end));
+  const start = end - name.length;
+  const known = asSecretName(name, wordBefore(text, start));
+  const line = known?.mayHeadColumn && lineOf(text, { start, end });
+  return line && tableOfCell(text, line)?.headings.some((heading) => heading.end === end) ? known.meaning : undefined;
 }
 
 /** Returns whether the column goes on below these cells. */
 function readCell(text: string, { headings, listsAccounts }: Table, column: Column, cells: Cell[]): boolean {
   const value = cells[column.index];
-  if (!value || headsColumn(text, value)) return false;
+  if (!value || meaningAsHeading(text, value)) return false;
   // Past a blank line, the table may have ended.
   const isSure = column.gaps === 0 && cells.length >= headings.length;
   const isSecret = isSure
@@ -150,9 +153,8 @@ const columnAt = (index: number, meaning: Meaning): Column => ({
 
 const secretColumns = (text: string, { headings }: Table): Column[] =>
   headings.flatMap((heading, index) => {
-    const known = asSecretName(lastName(heading.text), heading.text.split(" ").at(-2));
-    // Any other column would not end where the header comes again.
-    return known && headsColumn(text, heading) ? columnAt(index, known.meaning) : [];
+    const meaning = meaningAsHeading(text, heading);
+    return meaning ? columnAt(index, meaning) : [];
   });
 
 /** If `label` heads a column, reports the credentials below it. */
