@@ -14,6 +14,8 @@ const FOR_SCANNING = [
   // Much code runs for a short while, so the compilers' time counts for more than the speed of what they make.
   "--max-inlined-bytecode-size-cumulative=150",
   "--no-regexp-peephole-optimization",
+  // Nearly every pattern runs more than once, and would be compiled a second time.
+  "--no-regexp-tier-up",
   // What was just loaded all lives, so a full collection can wait.
   "--incremental-marking-hard-trigger=90",
   // A string can lie in memory in more than four ways, and code that has met them all should stay fast.

@@ -69,9 +69,15 @@ export const sameContent = (one: Measure, other: Measure): boolean =>
 export async function* lentChunks(file: string, size = CHUNK_BYTES): AsyncGenerator<Buffer> {
   if (size < CHUNK_BYTES) return yield readFileSync(file);
   await using handle = await open(file);
-  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-  for (let read = await handle.read(buffer); read.bytesRead > 0; read = await handle.read(buffer)) {
-    yield buffer.subarray(0, read.bytesRead);
+  // The next chunk is read while this one is used.
+  let next = handle.read(Buffer.allocUnsafe(CHUNK_BYTES));
+  for (let spare = Buffer.allocUnsafe(CHUNK_BYTES); ;) {
+    const { buffer, bytesRead } = await next;
+    if (bytesRead === 0) return;
+    next = handle.read(spare);
+    next.catch(() => {});
+    spare = buffer;
+    yield buffer.subarray(0, bytesRead);
   }
 }
 

@@ -51,12 +51,17 @@ const extended = (hash: number, code: number) => (Math.imul(hash, BASE) + code) 
 
 const keyOf = (length: number, hash: number) => `${length} ${hash | 0}`;
 
-/** What `StretchHashes` gives for a stretch that is this text. */
-export function hashOfWhole(text: string): string {
+function hashOf(text: string): number {
   let hash = 0;
   for (let at = 0; at < text.length; at++) hash = extended(hash, text.charCodeAt(at));
-  return keyOf(text.length, hash);
+  return hash;
 }
+
+/** A number that V8 keeps without allocating. */
+export const smallHash = (text: string): number => hashOf(text) & 0x3fffffff;
+
+/** What `StretchHashes` gives for a stretch that is this text. */
+export const hashOfWhole = (text: string): string => keyOf(text.length, hashOf(text));
 
 /** For each length, the hash of that much of `text`, and `BASE` to that power. */
 function tablesOf(text: string) {

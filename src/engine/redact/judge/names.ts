@@ -1,4 +1,5 @@
 // The one idea of "a name that means secret".
+import { smallHash } from "../grams.ts";
 import { detached } from "../spans.ts";
 import { oneOf, piecesOf } from "./texture.ts";
 import { wordSet } from "./vocabulary.ts";
@@ -154,18 +155,19 @@ function describe(name: string, meaning: Meaning): SecretName {
 }
 
 const MAX_REMEMBERED = 20_000;
-const remembered = new Map<string, SecretName | null>();
+/** By a hash of the name and its qualifier. V8 interns each string that a map is asked about, which takes far longer. */
+const remembered = new Map<number, { name: string; qualifier: string; known: SecretName | null }>();
 
 /** `before` is the word ahead of the name, which counts in "API key" and "public key". */
 export function asSecretName(name: string, before = ""): SecretName | null {
-  const phrase = before && QUALIFIER.test(before) ? `${before} ${name}` : name;
-  let known = remembered.get(phrase);
-  if (known === undefined) {
-    if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    const meaning = readMeaning(name, phrase === name ? "" : before);
-    known = meaning ? describe(name, meaning) : null;
-    remembered.set(detached(phrase), known);
-  }
+  const qualifier = before && QUALIFIER.test(before) ? before : "";
+  const key = smallHash(name) ^ (smallHash(qualifier) >> 1);
+  const earlier = remembered.get(key);
+  if (earlier?.name === name && earlier.qualifier === qualifier) return earlier.known;
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  const meaning = readMeaning(name, qualifier);
+  const known = meaning ? describe(name, meaning) : null;
+  remembered.set(key, { name: detached(name), qualifier: detached(qualifier), known });
   return known;
 }
 

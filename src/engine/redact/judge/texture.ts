@@ -16,9 +16,10 @@ for (const row of FOLLOWERS.split(" ")) {
     COMMON_PAIRS[pairIndex(row.charCodeAt(0), row.charCodeAt(follower))] = 1;
 }
 
-export const isCommonPair = (first: number, second: number): boolean => COMMON_PAIRS[pairIndex(first, second)] === 1;
+/** 1 if the second letter commonly follows the first, and otherwise 0. */
+export const commonness = (first: number, second: number): number => COMMON_PAIRS[pairIndex(first, second)] as number;
 
-const followsCommonly = (word: string, at: number) => isCommonPair(word.charCodeAt(at - 1), word.charCodeAt(at));
+const followsCommonly = (word: string, at: number) => commonness(word.charCodeAt(at - 1), word.charCodeAt(at)) === 1;
 
 /** Tells one of `words`, in any case. A set is slower at turning others down, since V8 interns each that it is asked about. */
 export const oneOf = (words: string[]): RegExp => new RegExp(`^(?:${words.join("|")})$`, "i");
