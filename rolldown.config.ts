@@ -18,6 +18,7 @@ const EVERYDAY_CHUNKS = Object.entries({
   // All that the scanning thread loads.
   scanning: /engine.redact.pages\.ts$/,
   redaction: /engine.explain\.ts$/,
+  checking: /engine.operations.scan\.ts$/,
   readers: /engine.hosts.(?:choose|\w+.reader)\.ts$/,
   receiving: /engine.(?:operations.receive|store.folder.(?:fetch|publish)|code.compare)\.ts$/,
   distilling: /engine.operations.distil\.ts$/,

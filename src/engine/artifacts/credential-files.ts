@@ -48,6 +48,7 @@ const NAMED = CREDENTIAL_FILES.map(({ kind, pattern }) => ({
 
 export function credentialFileObjection(path: string): Objection | undefined {
   const portable = path.replaceAll("\\", "/");
+  if (SHAREABLE.test(portable)) return undefined;
   const kind = NAMED.find(({ end }) => end.test(portable))?.kind;
-  return kind && !SHAREABLE.test(portable) ? { rule: "credential-file", reason: `has the name of ${kind}` } : undefined;
+  return kind ? { rule: "credential-file", reason: `has the name of ${kind}` } : undefined;
 }

@@ -49,6 +49,9 @@ const SIGNATURES: [format: Format, name: string, signature: RegExp][] = [
   ["other-archive", "git pack", starts("PACK\\0{3}[\\x02\\x03]", "# v[23] git bundle\\n")],
 ];
 
+/** Most files have none, which one pattern tells sooner than thirty. */
+const ANY_SIGNATURE = starts(...SIGNATURES.map(([, , { source }]) => source));
+
 const COMPRESSED_STARTS = ["\x1f\x8b\x08", "PK\x03\x04"].map((start) => Buffer.from(start, "latin1"));
 
 /** Whether a gzip or a zip lies somewhere in what is otherwise text, as in a self-extracting script. */
@@ -86,7 +89,7 @@ function startsAsTar(head: string): boolean {
 export function recognise(bytes: Buffer): { format: Format; name: string } | undefined {
   const head = bytes.toString("latin1", 0, HEAD_BYTES);
   if (startsAsTar(head)) return { format: "tar", name: "tar archive" };
-  const known = SIGNATURES.find(([, , signature]) => signature.test(head));
+  const known = ANY_SIGNATURE.test(head) && SIGNATURES.find(([, , signature]) => signature.test(head));
   if (known) return { format: known[0], name: known[1] };
   if (COMPOUND_FILE.test(head) && bytes.includes(ENCRYPTED_PACKAGE))
     return { format: "encrypted", name: "an Office file" };

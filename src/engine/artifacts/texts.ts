@@ -32,6 +32,7 @@ export function isText(bytes: Buffer): boolean {
 
 /** `decodeText` in pieces, for a file too long to be one string. */
 export function* textPieces(bytes: Buffer): Generator<string> {
+  if (bytes.length <= PIECE_BYTES) return yield decodeText(bytes);
   const decoder = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8");
   for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
     const end = start + PIECE_BYTES;

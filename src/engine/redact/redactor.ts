@@ -87,7 +87,10 @@ export class Redactor {
   /** `find` for a text of any size, in bounded memory. Lines count from 1. */
   async *findInStream(chunks: TextChunks): AsyncGenerator<Finding & { line: number }> {
     let [passed, line] = [0, 1];
+    /** Most texts are one window with no finding, so lines are counted only when a number is needed. */
+    let finishCounting = () => line;
     for await (const { text, start, end } of windowsOf(chunks)) {
+      finishCounting();
       let newline = text.indexOf("\n", start);
       const countLinesTo = (position: number) => {
         for (; newline >= 0 && newline < position; newline = text.indexOf("\n", newline + 1)) line++;
@@ -98,7 +101,7 @@ export class Redactor {
         if (found.start < start || found.start >= end) continue;
         yield { ...found, start: offset + found.start, end: offset + found.end, line: countLinesTo(found.start) };
       }
-      countLinesTo(end);
+      finishCounting = () => countLinesTo(end);
       passed += end - start;
     }
   }

@@ -114,6 +114,8 @@ export function isCredential(value: string, meaning: Meaning, join: Join = "firm
       isToken && !NAMED_PARTS.test(value) && hasGeneratedPart(value) && !isPlaceholder(value) && !isReference(value)
     );
   }
+  // Nearly all that follows a token's name is code, which this spares the patterns below.
+  if (meaning === "token" && !/\d|\[redacted:/.test(value) && !isRandom(value)) return false;
   if (isPlaceholder(value) || isReference(value)) return isCredentialAroundMarks(value, meaning);
   if (PATTERN_SYNTAX.test(value)) return false;
   if (QUOTED_CODE.test(value) && (!isMixedRandom(value) || value.includes("://"))) return false;
