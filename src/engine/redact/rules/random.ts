@@ -4,7 +4,7 @@ import { identifies, meaningOf } from "../judge/names.ts";
 import { isMixedRandom, isRandom, isUuid, wordShare } from "../judge/texture.ts";
 import { hasGeneratedPart, isPlaceholder } from "../judge/values.ts";
 import { familiarShare, wordSet } from "../judge/vocabulary.ts";
-import { forAnyLength, LONG_RUN, lineAfter, lineBefore, type Rule, skip } from "./rule.ts";
+import { forAnyLength, LONG_RUN, lineAfter, lineBefore, matchAt, type Rule, skip } from "./rule.ts";
 
 const LENGTH = { least: 20, most: 2048 };
 const TOKEN = forAnyLength(
@@ -152,7 +152,7 @@ function standsFree({ token, before, after, isAlone }: Candidate): boolean {
 }
 
 const isAmidData = (text: string, start: number, end: number) =>
-  /[A-Za-z\d+/]{40}[^A-Za-z]{1,16}$/.test(text.slice(Math.max(0, start - 56), start)) ||
+  matchAt(/(?<=[A-Za-z\d+/]{40}[^A-Za-z]{1,16})/y, text, start) !== null ||
   skip(/[^A-Za-z]{1,16}[A-Za-z\d+/]{40}|\r?\n[A-Za-z\d+/]{0,40}\[redacted:/y, text, end) > end;
 
 function isToken(text: string, start: number, end: number): boolean {
