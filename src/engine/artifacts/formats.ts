@@ -75,6 +75,12 @@ function endsAsZip(bytes: Buffer): boolean {
   return end >= 0 && comment >= 0 && tail.readUInt16LE(end + ZIP_END.commentLength) === comment;
 }
 
+const hasPdfEnd = (bytes: Buffer) => PDF_END.test(bytes.toString("latin1", bytes.length - 64));
+
+/** Whether a PDF follows some other content. A log can quote both ends of one, but not what lies between. */
+export const endsInPdf = (bytes: Buffer): boolean =>
+  hasPdfEnd(bytes) && ["%PDF-", "endobj", "endstream"].every((mark) => bytes.includes(mark));
+
 const TAR_HEADER = { bytes: 512, checksum: { start: 148, end: 156 } };
 
 /** A tar from before POSIX has no signature, nor has one that opens with a label. Its checksum tells it. */
@@ -94,7 +100,6 @@ export function recognise(bytes: Buffer): { format: Format; name: string } | und
   if (COMPOUND_FILE.test(head) && bytes.includes(ENCRYPTED_PACKAGE))
     return { format: "encrypted", name: "an Office file" };
   // Readers take a PDF that starts late, as one saved with its HTTP headers does.
-  if (PDF_END.test(bytes.toString("latin1", bytes.length - 64)) && bytes.includes("%PDF-"))
-    return { format: "pdf", name: "PDF" };
+  if (head.includes("%PDF-") && hasPdfEnd(bytes)) return { format: "pdf", name: "PDF" };
   return endsAsZip(bytes) ? { format: "zip", name: "zip archive" } : undefined;
 }

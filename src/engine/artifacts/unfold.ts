@@ -1,7 +1,7 @@
 import type { Context } from "../context.ts";
 import { Allowance, encrypted, type OpenContainer, type Part, Unreadable } from "./containers/container.ts";
 import { credentialFileObjection } from "./credential-files.ts";
-import { type Container, holdsCompressed, recognise } from "./formats.ts";
+import { type Container, endsInPdf, holdsCompressed, recognise } from "./formats.ts";
 import { isText, isUtf16, mailAttachments, mailText, notebookCells, readableRuns, textPieces } from "./texts.ts";
 
 /** `within` leads from the file to a place inside it: `["logs.zip", "app.log"]`. */
@@ -39,7 +39,11 @@ async function* layers(bytes: Buffer, position: Position, context: Context): Asy
   context.signal?.throwIfAborted();
   const { within } = position;
   const known = recognise(bytes);
-  if (!known) return yield* plainLayers(bytes, position, context);
+  if (!known) {
+    yield* plainLayers(bytes, position, context);
+    if (endsInPdf(bytes)) yield* containerLayers(bytes, "pdf", "PDF", position, context);
+    return;
+  }
   switch (known.format) {
     case "key-store":
       return yield { within, rule: "key-store", reason: `is ${known.name}` };

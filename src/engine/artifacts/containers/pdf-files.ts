@@ -1,7 +1,6 @@
 // The files that lie in a PDF's streams, found without PDF.js.
 import { constants, inflateRawSync } from "node:zlib";
 import { recognise } from "../formats.ts";
-import type { Allowance } from "./container.ts";
 import { isZlib, PICTURE, streamsOf, ZLIB_HEADER_BYTES } from "./pdf-streams.ts";
 
 const FILE = /\/Type\s*\/EmbeddedFile\b/;
@@ -10,6 +9,8 @@ const LENGTH = /\/Length\s+(\d+)(\s+\d+\s+R)?/;
 const NUMBER_OBJECT = /(?<!\d)(\d+)\s+\d+\s+obj\s+(?:%[^\r\n]{0,200}[\r\n]\s*)?(\d+)\s+endobj/g;
 /** A PDF inside another uses the same numbers for its objects. */
 const MOST_NESTED = 16;
+/** A wrong length makes files overlap, and reading each of thousands to the end would take quadratic time. */
+const MOST_OVERLAPPING = 4;
 const FILTER = /\/Filter\b\s*(\[[^\]]*\]|\/\w+|)/;
 /** A dictionary can hold the keyword too, as in `octet-stream`. Only comments stand between it and the real one. */
 const CLOSED = />>\s*(?:%[^\r\n]*[\r\n]\s*)*$/;
@@ -18,7 +19,7 @@ const CLOSED = />>\s*(?:%[^\r\n]*[\r\n]\s*)*$/;
  * The files in a PDF whose streams were measured, whether or not anything lists them. One that is stored in a way that
  * only PDF.js reads is `undefined`.
  */
-export function* storedFiles(pdf: Buffer, allowance: Allowance): Generator<Buffer | undefined> {
+export function* storedFiles(pdf: Buffer): Generator<Buffer | undefined> {
   const text = pdf.toString("latin1");
   const embedded = new Set<string | undefined>(
     [...text.matchAll(EMBEDDING)].flatMap(([, entries = ""]) => entries.match(/(?<!\d)\d+(?=\s+\d+\s+R)/g) ?? []),
@@ -27,11 +28,12 @@ export function* storedFiles(pdf: Buffer, allowance: Allowance): Generator<Buffe
     .filter(({ object, dictionary }) => CLOSED.test(dictionary) && (FILE.test(dictionary) || embedded.has(object)))
     .toArray();
   const lengths = numbersIn(text, new Set(streams.map(({ dictionary }) => LENGTH.exec(dictionary)?.[1])));
-  /** What is left after the files so far that are stored as they are, and after the last of them that is a PDF. */
-  const left = { afterFiles: pdf.length, afterPdf: pdf.length };
+  let room = MOST_OVERLAPPING * pdf.length;
+  /** What is left after the last PDF that is stored as it is. */
+  let afterPdf = pdf.length;
   for (const { dictionary, rest } of streams) {
     // Its streams are read when it is opened in its turn.
-    if (rest.length > left.afterPdf) continue;
+    if (rest.length > afterPdf) continue;
     const filter = FILTER.exec(dictionary)?.[1];
     if (filter !== undefined) {
       yield /^\W*FlateDecode\W*$/.test(filter) && !PICTURE.test(dictionary) ? inflated(rest) : undefined;
@@ -39,10 +41,9 @@ export function* storedFiles(pdf: Buffer, allowance: Allowance): Generator<Buffe
     }
     const [, stated = "", isReference] = LENGTH.exec(dictionary) ?? [];
     const file = rest.subarray(0, endOfData(rest, isReference ? (lengths.get(stated) ?? []) : [Number(stated || -1)]));
-    // Files that overlap could add up to far more than the PDF.
-    if (rest.length > left.afterFiles) allowance.inflate(file.length);
-    left.afterFiles = Math.min(left.afterFiles, rest.length - file.length);
-    if (recognise(file)?.format === "pdf") left.afterPdf = rest.length - file.length;
+    room -= file.length;
+    if (room < 0) throw new Error("its files overlap");
+    if (recognise(file)?.format === "pdf") afterPdf = rest.length - file.length;
     yield file;
   }
 }

@@ -87,7 +87,7 @@ export default (async function* (bytes, allowance) {
     // PDF.js gives one file for each name, and none that only a clip or an archiving profile refers to.
     const unmatched = new Set(listed);
     let undecoded = 0;
-    for (const file of storedFiles(bytes, allowance)) {
+    for (const file of storedFiles(bytes)) {
       const hash = file && sha256(file);
       if (!file || !hash) undecoded++;
       else if (listed.has(hash)) unmatched.delete(hash);
