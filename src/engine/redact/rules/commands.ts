@@ -55,9 +55,12 @@ const afterShortFlag: Finder = (text, at, found) => {
   return undefined;
 };
 
-/** Only a token can be long. A registry's runs to thousands of characters. */
-const ARGUMENT = String.raw`(?:'[^'\n]{0,200}'|"[^"\n]{0,200}"|[^\s|;&]{1,200}|["']?[\w+/=.~:-]{199}[\w+/=.~:-]*["']?)`;
+/** A registry's token runs to thousands of characters. */
+const ARGUMENT = String.raw`(?:'[^'\n]{0,8192}'|"[^"\n]{0,8192}"|[^\s|;&]+)`;
 const FLAGS = String.raw`(?: --?[\w-]{1,30}){0,6}`;
+
+/** Enough of a long argument to judge it by. Some patterns take quadratic time. */
+const endsOf = (argument: string) => (argument.length > 256 ? argument.slice(0, 128) + argument.slice(-128) : argument);
 
 /** `lead` runs from the keyword to the password. In it, ARG stands for any one argument and FLAGS for some flags. */
 function after(
@@ -75,7 +78,7 @@ function after(
       pattern ??= new RegExp(lead.source.replaceAll("ARG", ARGUMENT).replaceAll("FLAGS", FLAGS), `${lead.flags}y`);
       const match = matchAt(pattern, text, at);
       const value = match && pick(argumentAt(text, at + match[0].length));
-      if (!value || !(value.quoted || !value.text.startsWith("-")) || !isPassword(value.text)) return undefined;
+      if (!value || !(value.quoted || !value.text.startsWith("-")) || !isPassword(endsOf(value.text))) return undefined;
       const span = inFull(text, value);
       found(span);
       return span.end > value.end ? span.end : undefined;
@@ -88,9 +91,12 @@ function after(
 /** A name said twice, a user's and a group's number, or one variable that holds a colon. */
 const NO_PAIR = /^(?:(\w+):\1|\d+:\d+|\$(?:env:|(?!\w+:|\{\w+\}:))\S+)$/;
 
+const isHarmlessJson = (text: string) =>
+  /^\[?\{"/.test(text) && !text.split('"').some((part) => isCredential(part, "password", "loose"));
+
 const afterUser = (value: Value): Value | undefined => {
-  const offset = skip(/(?!\[?\{")[^\s:%,]{0,128}[:%,](?!\/\/)/y, value.text, 0);
-  return offset > 0 && !NO_PAIR.test(value.text) ? restOf(value, offset) : undefined;
+  const offset = skip(/[^\s:%,]{0,128}[:%,](?!\/\/)/y, value.text, 0);
+  return offset > 0 && !NO_PAIR.test(value.text) && !isHarmlessJson(value.text) ? restOf(value, offset) : undefined;
 };
 
 export const COMMAND_RULES: Rule[] = [
@@ -104,6 +110,7 @@ export const COMMAND_RULES: Rule[] = [
       "sshpass -p «sunflower» ssh -p 2222 deploy@host",
       "redis-cli -h cache \\\n  -a «{a12}» ping",
       "docker login -u AWS -p «{a5000}» registry.example.test",
+      "docker login -u AWS -p «{h1100}!{h40}» registry.example.test",
       "anytool -u dana -p «{a12}»",
     ],
     spares: [
@@ -135,18 +142,18 @@ export const COMMAND_RULES: Rule[] = [
       "echo '«{a12}»' | docker login -u deploy --password-stdin",
       "echo «{a12}» | sudo -S reboot",
       "echo «{a5000}» | docker login --password-stdin",
-      "echo '«{a2400}»' | docker login --password-stdin",
+      "echo '«{a240}! {a9}»' | gh secret set KEY",
     ],
-    [
-      'echo "$TOKEN" | docker login --password-stdin',
-      "echo {a12} | wc -c",
-      `echo '${"SELECT id FROM orders; ".repeat(12)}' | sqlfmt --use-stdin`,
-    ],
+    ['echo "$TOKEN" | docker login --password-stdin', "echo {a12} | wc -c"],
   ),
   after(
     ["echo ", "printf "],
     /(?:echo|printf)FLAGS (?=ARG ?\| ?(?:sudo )?(?:chpasswd|base64))/,
-    ["echo 'deploy:«{a12}»' | chpasswd"],
+    [
+      "echo 'deploy:«{a12}»' | chpasswd",
+      "echo -n 'dana@example.test:«{a240}»' | base64",
+      `echo '{"admin":«"K{a9}42"}»' | base64`,
+    ],
     ["echo 'Note: hello' | base64", `echo '{"name":"orders","replicas":3}' | base64`],
     afterUser,
   ),

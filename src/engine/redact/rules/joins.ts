@@ -61,6 +61,13 @@ const acrossWords =
       ? undefined
       : read(text, at, label);
 
+/** Its value is a caption. */
+const isButton = (text: string, at: number, { end }: Label) =>
+  /\btype=["']?(?:checkbox|radio|submit|button)\b/i.test(text.slice(end, at));
+
+const inField: Reader = (text, at, label) =>
+  (isButton(text, at, label) ? undefined : assigned(text, at, label)) ?? loosely(text, at, label);
+
 /** Each pattern is tried where the name ends. The first whose reader finds a credential wins. */
 const JOINS: [pattern: string, read: Reader][] = [
   [source`:[-=](?=[^\s}]{1,200}\})`, (text, at, label) => loosely(text, at, label) ?? shellDefault(text, at, label)],
@@ -84,7 +91,7 @@ const JOINS: [pattern: string, read: Reader][] = [
   [
     BY_FIELD,
     (text, at, label) =>
-      text[at - 1] === " " && !/[:=] *$|--\w+ $/.test(lineBefore(text, at, 20)) ? undefined : assigned(text, at, label),
+      text[at - 1] === " " && !/[:=] *$|--\w+ $/.test(lineBefore(text, at, 20)) ? undefined : inField(text, at, label),
   ],
   [
     source`["']?(?: --?[\w-]{1,20}(?: [^\s-]\S{0,60})?){0,3} (?:--(?:body|value|secret-string|data|text)|-b)[ =]`,
@@ -141,12 +148,9 @@ export function lineOfLabel(text: string, label: Label, joins: Joins): Span | un
 
 const NEXT_FIELD_LINE = source`\n(?:[ \t]{0,12}\d{1,7}[→\t:])?${SPACE}(?=["']?(?:${OTHER_FIELD}|${VALUE_FIELD}))`;
 const TO_FIRST_VALUE = new RegExp(
-  source`["']?[,:]?${GAP}["']?${OTHER_FIELD}(?:(?!\);|\), ?\(|\w\(["'])[^\n{}<>]|${NEXT_FIELD_LINE}){0,600}?(?<=[\s,])["']?${VALUE_FIELD}["']? {0,20}[:=]${SPACE}`,
+  source`["']?[,:]?${GAP}["']?${OTHER_FIELD}(?:(?!\);|\), ?\(["']|\w\(["'])[^\n{}<>]|${NEXT_FIELD_LINE}){0,600}?(?<=[\s,])["']?${VALUE_FIELD}["']? {0,20}[:=]${SPACE}`,
   "iy",
 );
-
-/** Its value is a caption. */
-const IS_BUTTON = /\btype=["']?(?:checkbox|radio|submit|button)\b/i;
 
 /** Where fields run into each other, `BY_FIELD` can pass over the entry's own value. This is the first that follows. */
 export function firstValueInFields(text: string, label: Label): Value | undefined {
@@ -154,8 +158,7 @@ export function firstValueInFields(text: string, label: Label): Value | undefine
   if (at === label.end) return undefined;
   // Amid a line and after a colon, it may be part of a description.
   const isField = text[at - 1] === "=" || /^[\s\d→]*[\w"'-]+ *: *$/.test(lineBefore(text, at, 80));
-  const isFirm = isField && !IS_BUTTON.test(text.slice(label.end, at));
-  const value = (isFirm ? assigned(text, at, label) : undefined) ?? loosely(text, at, label);
+  const value = (isField ? inField : loosely)(text, at, label);
   return value && !onlyIdentifies(value.text, label.name, label.meaning) ? value : undefined;
 }
 

@@ -22,7 +22,7 @@ function meansSomethingElse(text: string, start: number, name: string): boolean 
   return name === "Pw" && /\S/.test(text.charAt(start - 1));
 }
 
-const OTHER_VALUE = /["']? (?:[-=]>|(?:# |\()?or) /y;
+const OTHER_VALUE = /["']? (?:[-=]>|\|\||\?\?|(?: {0,8}# |\()?or) /y;
 const ONLY_CLOSES = /^(?:`|\*\*)[.,;]?$/;
 const NEXT_ITEM = /["']?,\s{0,40}(?=["'])|\r?\n[ \t]{0,40}- /y;
 
@@ -59,7 +59,8 @@ function readLabel(text: string, label: Label, found: (match: Match) => void): S
   do {
     const span = inFull(text, value);
     found({ ...span, value: withoutRemoved(text.slice(span.start, span.end)) });
-    joined.end = span.end;
+    // What seemed another value may be the next label.
+    joined.end = label.isPlural || span.start === joined.start ? span.end : span.start;
     const comma = matchAt(label.isPlural ? NEXT_ITEM : OTHER_VALUE, text, span.end);
     value = comma ? valueAt(text, span.end + comma[0].length) : undefined;
   } while (value && isStriking(value.text, label.meaning));
@@ -149,6 +150,11 @@ export const labelledSecret: Rule = {
     'DB_PASSWORD=«K{a9}42» # or "«K{a9}42»"',
     'password: «K{a9}42» (or "«K{a9}42»" locally)',
     'password = "«K{a9}42»" or "«K{a9}42»"',
+    'password = "«K{a9}42»" || "«K{a9}42»"',
+    "password: «K{a9}42»  # or «K{a9}42»",
+    'password=«K{a9}42» or «Admin2Password!»: "«K{a9}42»"',
+    "- name: DB_PASSWORD\n  description: For orders (rw), (ro) for stock\n  value: «K{a9}42»",
+    "user,password\ndana,«K{a9}42»\nlee,uses token\nkim,«K{a9}42»\nsam,same as SIM PIN\nali,«sunflower»",
     'password = db_password or "«K{a9}42»"',
     '- name: DB_PASSWORD\n  description: For orders, and stock\n  value: «K{a9}42»  # this or "«K{a9}42»"',
     "@password: type=text value=«K{a9}42» id=a name=other value=none",
@@ -207,6 +213,7 @@ export const labelledSecret: Rule = {
     '{ name: "password", id: "login" }, { name: "city", value: "Leeds2024" }',
     "- name: HOST\n  value: db01prod42\n- name: DB_PASSWORD",
     '<input name="save_password" type="checkbox" checked value="remember">',
+    '<input name="save_password" type="checkbox" value="remember">',
     'fields = [("password", type="str"), ("city", default="Leeds")]',
     'vault.getSecret("orders2024")',
     'secret = client.get_secret("orders2024")',

@@ -70,7 +70,7 @@ export const inFull = (text: string, { start, end, quoted }: Value): Span => ({
 
 export const valueAt = (text: string, at: number): Value => quotedAt(text, at) ?? bareAt(text, at);
 
-const SHELL_WORD = /(?:[^\s"'`;|&<>()\\]|\\[^\snr"]){0,1024}/y;
+const SHELL_WORD = /(?:[^\s"'`;|&<>()\\]|\\[^\snr"]){0,4096}/y;
 
 /** One argument of a command. */
 export const argumentAt = (text: string, at: number): Value =>

@@ -72,9 +72,22 @@ interface Table {
   columns: Column[];
 }
 
+/** Each takes all that those of less reach do. */
+const JUDGINGS = {
+  generated: { reach: 1, meaning: "hint", join: "loose" },
+  chosen: { reach: 2, meaning: "password", join: "loose" },
+  evenWords: { reach: 3, meaning: "password", join: "firm" },
+} as const;
+type Judging = (typeof JUDGINGS)[keyof typeof JUDGINGS];
+
+function judgingOf({ listsAccounts }: Table, meaning: Meaning): Judging {
+  if (meaning !== "password") return JUDGINGS.generated;
+  return listsAccounts ? JUDGINGS.evenWords : JUDGINGS.chosen;
+}
+
 interface Column {
   index: number;
-  meaning: "password" | "hint";
+  judging: Judging;
   /** Rows in a row that may not be the table's. */
   gaps: number;
   secrets: Span[];
@@ -107,24 +120,26 @@ const [tableOfLabel, tableOfCell] = [remembering(), remembering()];
 
 const lastName = (cell: string) => /[\w.-]+$|[^\s\d]*$/.exec(cell.slice(-80))?.[0] ?? "";
 
-/** What the name that ends `cell` means, if the cell's row is read as a header in its turn. */
-function meaningAsHeading(text: string, { end, text: cell }: Cell): Meaning | undefined {
+/** How the column below `cell` is judged, if the cell's row is read as a header in its turn. */
+function judgingBelow(text: string, { end, text: cell }: Cell): Judging | undefined {
   const name = lastName(cell);
   const start = end - name.length;
   const known = asSecretName(name, wordBefore(text, start));
   const line = known?.mayHeadColumn && lineOf(text, { start, end });
-  return line && tableOfCell(text, line)?.headings.some((heading) => heading.end === end) ? known.meaning : undefined;
+  const table = line ? tableOfCell(text, line) : undefined;
+  if (!known || !table?.headings.some((heading) => heading.end === end)) return undefined;
+  return judgingOf(table, known.meaning);
 }
 
 /** Returns whether the column goes on below these cells. */
-function readCell(text: string, { headings, listsAccounts }: Table, column: Column, cells: Cell[]): boolean {
+function readCell(text: string, { headings }: Table, column: Column, cells: Cell[]): boolean {
   const value = cells[column.index];
-  if (!value || meaningAsHeading(text, value)) return false;
+  // A remark in a cell can read as a heading, so only one that takes no less ends the column.
+  if (!value || (judgingBelow(text, value)?.reach ?? 0) >= column.judging.reach) return false;
+  const { meaning, join } = column.judging;
   // Past a blank line, the table may have ended.
   const isSure = column.gaps === 0 && cells.length >= headings.length;
-  const isSecret = isSure
-    ? isCredential(value.text, column.meaning, listsAccounts ? "firm" : "loose")
-    : isStriking(value.text, column.meaning);
+  const isSecret = isSure ? isCredential(value.text, meaning, join) : isStriking(value.text, meaning);
   if (isSecret && !isCode(value.text)) column.secrets.push(value);
   if (isSecret) column.gaps = 0;
   else if (!isSure) column.gaps++;
@@ -144,17 +159,12 @@ function readColumns(text: string, table: Table, columns: Column[]): void {
   table.columns.push(...columns);
 }
 
-const columnAt = (index: number, meaning: Meaning): Column => ({
-  index,
-  meaning: meaning === "password" ? meaning : "hint",
-  gaps: 0,
-  secrets: [],
-});
+const columnAt = (index: number, judging: Judging): Column => ({ index, judging, gaps: 0, secrets: [] });
 
 const secretColumns = (text: string, { headings }: Table): Column[] =>
   headings.flatMap((heading, index) => {
-    const meaning = meaningAsHeading(text, heading);
-    return meaning ? columnAt(index, meaning) : [];
+    const judging = judgingBelow(text, heading);
+    return judging ? columnAt(index, judging) : [];
   });
 
 /** If `label` heads a column, reports the credentials below it. */
@@ -165,8 +175,8 @@ export function valuesBelow(text: string, label: Label, found: (match: Match) =>
   if (!table || index < 0) return;
   // Cutting the rows up again for each column would take long in a wide table.
   if (table.columns.length === 0) readColumns(text, table, secretColumns(text, table));
-  const own = columnAt(index, label.meaning);
-  const read = table.columns.find((column) => column.index === index && column.meaning === own.meaning);
+  const own = columnAt(index, judgingOf(table, label.meaning));
+  const read = table.columns.find((column) => column.index === index && column.judging === own.judging);
   if (!read) readColumns(text, table, [own]);
   for (const secret of (read ?? own).secrets) found(secret);
 }
