@@ -75,6 +75,7 @@ export async function* lentChunks(file: string, size = CHUNK_BYTES): AsyncGenera
     const { buffer, bytesRead } = await next;
     if (bytesRead === 0) return;
     next = handle.read(spare);
+    // A reader that stops here never awaits it.
     next.catch(() => {});
     spare = buffer;
     yield buffer.subarray(0, bytesRead);
