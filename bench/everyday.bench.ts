@@ -22,7 +22,7 @@ test("scan", () => {
     cpSync(file, join(ada.project, `part-${index % 50}`, `${index}.${file.split(".").at(-1)}`));
   }
   const scan = { name: "`scan`, 2,000 files", command: overtoyou("scan", "."), exits: [0, 3] };
-  measure(ada, scan, secretlint(box, "**/*"), 1);
+  measure(ada, scan, secretlint(box, "**/*"), 11);
 });
 
 test("list", async () => {

@@ -29,7 +29,7 @@ const handOff = (name, file, ...flags) => ({
 });
 
 test("hand-off, 100 MB", () => {
-  measure(ada, handOff("`hand-off`, 100 MB", large), secretlint(box, "100.jsonl"));
+  measure(ada, handOff("`hand-off`, 100 MB", large), secretlint(box, "100.jsonl"), 11);
 });
 
 test("hand-off, 1 GB", () => {
