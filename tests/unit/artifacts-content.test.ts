@@ -150,6 +150,11 @@ describe("a credential is found, and its harmless twin passes, in", () => {
   });
 });
 
+test("a log that quotes pieces of a PDF is not refused", async () => {
+  const log = `${"note\n".repeat(400)}%PDF-1.7\n...\nendstream\nendobj\nstartxref\n9\n%%EOF\n`;
+  expect(await inspect(log)).toEqual({ objections: [], unscanned: [""] });
+});
+
 test("an attachment that a PDF names and does not give is listed as not scanned", async () => {
   const { unscanned } = await inspect(packedPdf({ catalogue: attaching("<</Type/Filespec/F(notes.txt)>>") }));
   expect(String(unscanned)).toContain("notes.txt");

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { Context } from "../context.ts";
 import { Allowance, encrypted, type OpenContainer, type Part, Unreadable } from "./containers/container.ts";
 import { credentialFileObjection } from "./credential-files.ts";
@@ -41,7 +42,7 @@ async function* layers(bytes: Buffer, position: Position, context: Context): Asy
   const known = recognise(bytes);
   if (!known) {
     yield* plainLayers(bytes, position, context);
-    if (endsInPdf(bytes)) yield* containerLayers(bytes, "pdf", "PDF", position, context);
+    if (endsInPdf(bytes)) yield* latePdfLayers(bytes, position, context);
     return;
   }
   switch (known.format) {
@@ -76,6 +77,15 @@ async function* plainLayers(bytes: Buffer, position: Position, context: Context)
   let number = 0;
   for (const attachment of mailAttachments(bytes)) {
     yield* layers(attachment, { ...position, within: [...within, `attachment ${++number}`] }, context);
+  }
+}
+
+async function* latePdfLayers(bytes: Buffer, position: Position, context: Context): AsyncGenerator<Layer> {
+  const { within } = position;
+  for await (const layer of containerLayers(bytes, "pdf", "PDF", position, context)) {
+    // A log can quote pieces of a PDF, and all its text has been read.
+    const isQuote = "rule" in layer && layer.rule === "unreadable" && layer.within === within && isUtf8(bytes);
+    yield isQuote ? { within, unscanned: true } : layer;
   }
 }
 
