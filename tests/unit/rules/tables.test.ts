@@ -66,6 +66,8 @@ test.each([
   '| host | password |\n| db | «Tulip"42» |\n| ci | «tulip42» |',
   "host,password\ndb,none\nhost,db token\nci,tulip42",
   "host,password\ndb,none\nhost,令牌\nci,tulip42",
+  "| host | password | note |\n| db | uses password | «Tulip2042!» |\n| ci | «tulip42» | new |",
+  "| user | password |\n|---|---|\n| dana | «tulip42» |\n\n| setting | key |\n|---|---|\n| zone | eu-west-1 |",
   'note,password\n"two\nlines",«tulip42»',
   'host,note,password\ndb,"""old""\nslow",«tulip42»',
   "host,password\r\ndb,none\r\n\r\n\r\nci,«Tulip2042!»",

@@ -1,4 +1,5 @@
 // Passwords that only a tool's own syntax gives away. Flags that say what they hold are left to the labels.
+import { identifies } from "../judge/names.ts";
 import { isCredential, isPassword, isStriking } from "../judge/values.ts";
 import { argumentAt, inFull, restOf, type Value } from "./reading.ts";
 import { type Finder, matchAt, type Rule, skip } from "./rule.ts";
@@ -91,8 +92,13 @@ function after(
 /** A name said twice, a user's and a group's number, or one variable that holds a colon. */
 const NO_PAIR = /^(?:(\w+):\1|\d+:\d+|\$(?:env:|(?!\w+:|\{\w+\}:))\S+)$/;
 
-const isHarmlessJson = (text: string) =>
-  /^\[?\{"/.test(text) && !text.split('"').some((part) => isCredential(part, "password", "loose"));
+function isHarmlessJson(text: string): boolean {
+  const holdsPassword = (part: string, index: number, parts: string[]) => {
+    const mayBeChosen = /^: ?$/.test(parts[index - 1] ?? "") && !identifies(parts[index - 2] ?? "");
+    return isCredential(part, "password", mayBeChosen ? "firm" : "loose");
+  };
+  return /^\[?\{"/.test(text) && !text.split('"').some(holdsPassword);
+}
 
 const afterUser = (value: Value): Value | undefined => {
   const offset = skip(/[^\s:%,]{0,128}[:%,](?!\/\/)/y, value.text, 0);
@@ -153,6 +159,7 @@ export const COMMAND_RULES: Rule[] = [
       "echo 'deploy:«{a12}»' | chpasswd",
       "echo -n 'dana@example.test:«{a240}»' | base64",
       `echo '{"admin":«"K{a9}42"}»' | base64`,
+      `echo '{"admin":«"sunflower"}»' | base64`,
     ],
     ["echo 'Note: hello' | base64", `echo '{"name":"orders","replicas":3}' | base64`],
     afterUser,

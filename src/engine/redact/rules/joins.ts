@@ -63,7 +63,7 @@ const acrossWords =
 
 /** Its value is a caption. */
 const isButton = (text: string, at: number, { end }: Label) =>
-  /\btype=["']?(?:checkbox|radio|submit|button)\b/i.test(text.slice(end, at));
+  /(?<![\w-])type=["']?(?:checkbox|radio|submit|button)\b/i.test(text.slice(end, at));
 
 const inField: Reader = (text, at, label) =>
   (isButton(text, at, label) ? undefined : assigned(text, at, label)) ?? loosely(text, at, label);
@@ -148,7 +148,7 @@ export function lineOfLabel(text: string, label: Label, joins: Joins): Span | un
 
 const NEXT_FIELD_LINE = source`\n(?:[ \t]{0,12}\d{1,7}[→\t:])?${SPACE}(?=["']?(?:${OTHER_FIELD}|${VALUE_FIELD}))`;
 const TO_FIRST_VALUE = new RegExp(
-  source`["']?[,:]?${GAP}["']?${OTHER_FIELD}(?:(?!\);|\), ?\(["']|\w\(["'])[^\n{}<>]|${NEXT_FIELD_LINE}){0,600}?(?<=[\s,])["']?${VALUE_FIELD}["']? {0,20}[:=]${SPACE}`,
+  source`["']?[,:]?${GAP}["']?${OTHER_FIELD}(?:(?!\);|\), ?\(["'][^"'\n]{0,80}["'],|\w\(["'])[^\n{}<>]|${NEXT_FIELD_LINE}){0,600}?(?<=[\s,])["']?${VALUE_FIELD}["']? {0,20}[:=]${SPACE}`,
   "iy",
 );
 

@@ -155,6 +155,8 @@ export const labelledSecret: Rule = {
     'password=«K{a9}42» or «Admin2Password!»: "«K{a9}42»"',
     "- name: DB_PASSWORD\n  description: For orders (rw), (ro) for stock\n  value: «K{a9}42»",
     "user,password\ndana,«K{a9}42»\nlee,uses token\nkim,«K{a9}42»\nsam,same as SIM PIN\nali,«sunflower»",
+    '- name: DB_PASSWORD\n  description: For orders ("rw"), ("ro") for stock\n  value: «K{a9}42»',
+    '<input name="password" type="password" data-toggle-type="button" value="«sunflower»">',
     'password = db_password or "«K{a9}42»"',
     '- name: DB_PASSWORD\n  description: For orders, and stock\n  value: «K{a9}42»  # this or "«K{a9}42»"',
     "@password: type=text value=«K{a9}42» id=a name=other value=none",

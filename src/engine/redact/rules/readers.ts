@@ -140,7 +140,8 @@ const asWritten: Reader = (text, from, label) => {
   const fallback = skip(FALLBACK, text, at);
   const otherwise = fallback > at && judged(quotedAt(text, fallback), meaning, "loose");
   const unquoted = wrapped ? undefined : bareWords(text, at, label);
-  return otherwise ? { ...otherwise, firstChoice: unquoted } : unquoted;
+  if (!otherwise) return unquoted;
+  return unquoted && unquoted.end < fallback ? { ...otherwise, firstChoice: unquoted } : otherwise;
 };
 
 const bareWords: Reader = (text, at, label) => {

@@ -2,6 +2,7 @@
 import { asSecretName, type Meaning } from "../judge/names.ts";
 import { isCredential, isStriking } from "../judge/values.ts";
 import type { Span } from "../spans.ts";
+import { joinsAfter, valueOfLabel } from "./joins.ts";
 import { wordBefore } from "./naming.ts";
 import type { Label } from "./readers.ts";
 import { isCode } from "./reading.ts";
@@ -120,25 +121,37 @@ const [tableOfLabel, tableOfCell] = [remembering(), remembering()];
 
 const lastName = (cell: string) => /[\w.-]+$|[^\s\d]*$/.exec(cell.slice(-80))?.[0] ?? "";
 
-/** How the column below `cell` is judged, if the cell's row is read as a header in its turn. */
-function judgingBelow(text: string, { end, text: cell }: Cell): Judging | undefined {
+/** The name that ends `cell`, and how the column below it is judged, if the cell's row is read as a header in its turn. */
+function asHeading(text: string, { end, text: cell }: Cell): { label: Label; judging: Judging } | undefined {
   const name = lastName(cell);
   const start = end - name.length;
   const known = asSecretName(name, wordBefore(text, start));
   const line = known?.mayHeadColumn && lineOf(text, { start, end });
   const table = line ? tableOfCell(text, line) : undefined;
   if (!known || !table?.headings.some((heading) => heading.end === end)) return undefined;
-  return judgingOf(table, known.meaning);
+  return { label: { ...known, start, end, name }, judging: judgingOf(table, known.meaning) };
+}
+
+/** A remark in a cell can read as a heading, so one that would take less must plainly open a new table. */
+function endsColumn(text: string, { headings }: Table, { index, judging, gaps }: Column, cells: Cell[]): boolean {
+  const heading = asHeading(text, cells[index] as Cell);
+  if (!heading) return false;
+  const { label } = heading;
+  // Nothing is read below a name that has a value beside it.
+  if (valueOfLabel(text, label, joinsAfter(text, label))) return false;
+  if (heading.judging.reach >= judging.reach) return true;
+  if (cells.some((cell, at) => cell.text && cell.text === headings[at]?.text)) return true;
+  const nextLine = label.end + lineAfter(text, label.end, MAX_ROW_LENGTH).length + 1;
+  return gaps > 0 && RULING.test(lineAfter(text, nextLine, MAX_ROW_LENGTH));
 }
 
 /** Returns whether the column goes on below these cells. */
-function readCell(text: string, { headings }: Table, column: Column, cells: Cell[]): boolean {
+function readCell(text: string, table: Table, column: Column, cells: Cell[]): boolean {
   const value = cells[column.index];
-  // A remark in a cell can read as a heading, so only one that takes no less ends the column.
-  if (!value || (judgingBelow(text, value)?.reach ?? 0) >= column.judging.reach) return false;
+  if (!value || endsColumn(text, table, column, cells)) return false;
   const { meaning, join } = column.judging;
   // Past a blank line, the table may have ended.
-  const isSure = column.gaps === 0 && cells.length >= headings.length;
+  const isSure = column.gaps === 0 && cells.length >= table.headings.length;
   const isSecret = isSure ? isCredential(value.text, meaning, join) : isStriking(value.text, meaning);
   if (isSecret && !isCode(value.text)) column.secrets.push(value);
   if (isSecret) column.gaps = 0;
@@ -163,7 +176,7 @@ const columnAt = (index: number, judging: Judging): Column => ({ index, judging,
 
 const secretColumns = (text: string, { headings }: Table): Column[] =>
   headings.flatMap((heading, index) => {
-    const judging = judgingBelow(text, heading);
+    const judging = asHeading(text, heading)?.judging;
     return judging ? columnAt(index, judging) : [];
   });
 
