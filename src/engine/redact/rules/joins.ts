@@ -152,6 +152,13 @@ const TO_FIRST_VALUE = new RegExp(
   "iy",
 );
 
+/** A fallback and its first choice can each be an id while the other is a credential. */
+function withoutIds(value: Value | undefined, label: Label): Value | undefined {
+  if (!value) return undefined;
+  const firstChoice = withoutIds(value.firstChoice, label);
+  return onlyIdentifies(value.text, label.name, label.meaning) ? firstChoice : { ...value, firstChoice };
+}
+
 /** Where fields run into each other, `BY_FIELD` can pass over the entry's own value. This is the first that follows. */
 export function firstValueInFields(text: string, label: Label): Value | undefined {
   const at = skip(TO_FIRST_VALUE, text, label.end);
@@ -159,7 +166,7 @@ export function firstValueInFields(text: string, label: Label): Value | undefine
   // Amid a line and after a colon, it may be part of a description.
   const isField = text[at - 1] === "=" || /^[\s\d→]*[\w"'-]+ *: *$/.test(lineBefore(text, at, 80));
   const value = (isField ? inField : loosely)(text, at, label);
-  return value && !onlyIdentifies(value.text, label.name, label.meaning) ? value : undefined;
+  return withoutIds(value, label);
 }
 
 export function valueOfLabel(text: string, label: Label, joins: Joins): Value | undefined {
@@ -167,8 +174,7 @@ export function valueOfLabel(text: string, label: Label, joins: Joins): Value | 
     const join = joins[group];
     if (join === undefined) continue;
     const value = JOINS[group - 1]?.[1](text, label.end + join.length, label);
-    if (value)
-      return !isInQuery(text, label) && onlyIdentifies(value.text, label.name, label.meaning) ? undefined : value;
+    if (value) return isInQuery(text, label) ? value : withoutIds(value, label);
   }
   return undefined;
 }

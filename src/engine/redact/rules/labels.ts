@@ -157,6 +157,8 @@ export const labelledSecret: Rule = {
     "user,password\ndana,«K{a9}42»\nlee,uses token\nkim,«K{a9}42»\nsam,same as SIM PIN\nali,«sunflower»",
     '- name: DB_PASSWORD\n  description: For orders ("rw"), ("ro") for stock\n  value: «K{a9}42»',
     '<input name="password" type="password" data-toggle-type="button" value="«sunflower»">',
+    'secret: «K{a9}42» # or "wildcard-tls-2027"',
+    'secret: orders-tls-2026 # or "«K{a9}42»"',
     'password = db_password or "«K{a9}42»"',
     '- name: DB_PASSWORD\n  description: For orders, and stock\n  value: «K{a9}42»  # this or "«K{a9}42»"',
     "@password: type=text value=«K{a9}42» id=a name=other value=none",
